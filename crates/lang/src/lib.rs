@@ -2,18 +2,30 @@
 //!
 //! This crate is internal to `grundy` and has no stable interface. It knows nothing of how games are solved.
 
+mod check;
 mod error;
 mod evaluator;
 pub mod expr;
 pub mod flat;
 pub mod grid;
+mod interpreter;
+pub mod notation;
 pub mod numbers;
 pub mod rules;
 mod source;
+pub mod syntax;
 mod value;
 
+pub use check::{Library, NoLibrary, Program, Query, parse};
 pub use error::Error;
 pub use evaluator::Evaluator;
+pub use interpreter::{Asked, Attempt, Dropped, Interpreter, Oracle, bind_params};
 pub use rules::Rules;
 pub use source::{Diagnostic, Source, Sources, Span, nearest};
 pub use value::{Type, Value};
+
+/// Runs a step of a recursion over the rules, on a fresh stretch of stack if little is left.
+#[inline]
+pub fn with_stack<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(512 << 10, 4 << 20, work)
+}

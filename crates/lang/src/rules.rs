@@ -100,6 +100,14 @@ pub struct Stage {
     pub entry: Option<Target>,
 }
 
+impl Stage {
+    /// A stage with nothing in it yet.
+    pub fn named(name: &str) -> Self {
+        let (fields, ends, moves, final_scores) = Default::default();
+        Self { name: name.into(), fields, locals: 0, ends, moves, final_scores, entry: None }
+    }
+}
+
 /// One field of a position.
 #[derive(Clone, Debug)]
 pub struct Field {
@@ -219,4 +227,22 @@ pub struct Words {
     pub token: Option<(String, String)>,
     /// Left's name first; empty if the file gives none.
     pub players: Vec<String>,
+}
+
+impl Words {
+    /// The player that a name stands for: one of the file's first two, `left` or `right`.
+    pub fn player(&self, name: &str) -> Option<Player> {
+        let name = name.to_lowercase();
+        let mut named = self.players.iter().zip([Player::Left, Player::Right]);
+        named
+            .find(|(known, _)| known.to_lowercase() == name)
+            .map(|(_, player)| player)
+            .or(Player::from_name(&name))
+    }
+
+    /// What to call a player.
+    pub fn name(&self, player: Player) -> &str {
+        let (index, usual) = if player == Player::Left { (0, "Left") } else { (1, "Right") };
+        self.players.get(index).map_or(usual, String::as_str)
+    }
 }

@@ -96,6 +96,12 @@ impl Diagnostic {
         Self { help: Some(help.into()), ..self }
     }
 
+    /// Points at `span`, unless the diagnostic already points into a user's file.
+    #[must_use]
+    pub fn placed(self, span: Span) -> Self {
+        Self { span: self.span.filter(|old| old.file != Span::LIBRARY).or(Some(span)), ..self }
+    }
+
     /// Suggests the nearest of `known` to `name`, if one is near.
     #[must_use]
     pub fn suggest<'a>(self, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {

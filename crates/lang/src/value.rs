@@ -114,6 +114,11 @@ impl Value {
         }
     }
 
+    /// Whether every number in the value fits 64 bits, as those in rules and positions must.
+    pub fn fits_64_bits(&self) -> bool {
+        !matches!(self, Self::Big(_)) && self.members().iter().all(Self::fits_64_bits)
+    }
+
     pub fn is_true(&self) -> bool {
         !matches!(self, Self::Int(0))
     }

@@ -1,0 +1,207 @@
+//! The reference interpreter: the plain reading of the typed rules, which everything fast answers to.
+
+mod arithmetic;
+mod expression;
+mod meter;
+mod moves;
+
+use std::sync::Arc;
+
+use grundy_theory::{Budget, Player};
+
+use crate::check::Query;
+use crate::error::Error;
+use crate::evaluator::Evaluator;
+use crate::expr::{Expr, Property};
+use crate::flat::{self, Options};
+use crate::notation;
+use crate::rules::{Rules, Verdict};
+use crate::source::Diagnostic;
+use crate::value::{Type, Value};
+use meter::Meter;
+pub use moves::{Attempt, Dropped};
+
+/// Errors are boxed, to keep the result of every step small.
+type Step<T> = Result<T, Box<Error>>;
+
+/// A question that a query asks, with its arguments evaluated.
+pub struct Asked {
+    pub property: Property,
+    /// The leading fields of each part.
+    pub parts: Vec<Vec<Value>>,
+    pub params: Vec<(usize, Value)>,
+    pub first: Option<String>,
+}
+
+/// Answers a query's questions about positions.
+pub trait Oracle {
+    /// The answer, as a value of type `ty`.
+    fn answer(&mut self, asked: Asked, ty: &Type) -> Result<Value, Error>;
+}
+
+/// Runs typed rules by walking them.
+pub struct Interpreter {
+    rules: Arc<Rules>,
+    meter: Meter,
+}
+
+/// One evaluation. With an oracle it is that of a query, and numbers are unbounded.
+struct Run<'a> {
+    rules: &'a Rules,
+    meter: &'a mut Meter,
+    oracle: Option<&'a mut dyn Oracle>,
+    depth: usize,
+}
+
+impl Interpreter {
+    pub fn new(rules: Arc<Rules>, budget: Budget) -> Self {
+        Self { rules, meter: Meter::new(budget) }
+    }
+
+    pub fn rules(&self) -> &Arc<Rules> {
+        &self.rules
+    }
+
+    /// Makes evaluation fail with an [`Error::Limit`] after about this many more steps.
+    pub fn set_fuel(&mut self, steps: Option<u64>) {
+        self.meter.set_fuel(steps);
+    }
+
+    /// The value of an expression in a frame.
+    pub fn eval(&mut self, expr: &Expr, frame: &mut [Value]) -> Result<Value, Error> {
+        self.run(|run| run.eval(expr, frame))
+    }
+
+    fn run<T>(&mut self, work: impl FnOnce(&mut Run<'_>) -> Step<T>) -> Result<T, Error> {
+        Run::start(&self.rules, &mut self.meter, None, work)
+    }
+
+    /// Runs `work` in the frame of a part. An error in the rules is made to name the part.
+    fn at<T>(
+        &mut self,
+        part: &[i64],
+        work: impl FnOnce(&mut Run<'_>, usize, &mut [Value]) -> Step<T>,
+    ) -> Result<T, Error> {
+        let (stage, mut frame) = flat::fields(&self.rules, part);
+        frame.resize(self.rules.stages[stage].locals, Value::FALSE);
+        self.run(|run| work(run, stage, &mut frame)).map_err(|error| match error {
+            Error::Input(mut diagnostic) => {
+                let position = notation::sum(&self.rules, part);
+                diagnostic.message = format!("{}, at the position {position}", diagnostic.message);
+                Error::Input(diagnostic)
+            }
+            limit => limit,
+        })
+    }
+
+    /// The part with the given fields and the defaults of the rest. A field outside its range is an error.
+    pub fn start(&mut self, stage: usize, given: Vec<Option<Value>>) -> Result<Vec<i64>, Error> {
+        self.run(|run| run.start_part(stage, given))
+    }
+
+    /// The sum that a start stands for, after any `becomes` lines.
+    pub fn enter(&mut self, part: &[i64]) -> Result<Vec<i64>, Error> {
+        if self.rules.stages[part[1] as usize].entry.is_none() {
+            return Ok(part.to_vec());
+        }
+        self.at(part, |run, stage, frame| {
+            let mut sum = Vec::new();
+            match run.rules.stages[stage]
+                .entry
+                .as_ref()
+                .map(|entry| run.target(entry, frame, &mut sum))
+                .transpose()?
+            {
+                Some(Some(_)) => {
+                    Err(Error::input("this becomes a position that is outside its range").into())
+                }
+                _ => Ok(sum),
+            }
+        })
+    }
+
+    /// Shows `visit` every binding of every move rule, whether or not its result is in range. With `labels`,
+    /// moves are described as well.
+    pub fn attempts(
+        &mut self,
+        part: &[i64],
+        mover: Player,
+        labels: bool,
+        visit: &mut dyn FnMut(Attempt<'_>) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        self.at(part, |run, stage, frame| run.attempts(stage, frame, mover, labels, visit))
+    }
+}
+
+impl Evaluator for Interpreter {
+    fn ending(&mut self, part: &[i64]) -> Result<Option<Verdict>, Error> {
+        self.at(part, |run, stage, frame| {
+            for end in &run.rules.stages[stage].ends {
+                if run.eval(&end.condition, frame)?.is_true() {
+                    return Ok(Some(end.verdict));
+                }
+            }
+            Ok(None)
+        })
+    }
+
+    fn options(&mut self, part: &[i64], mover: Player, out: &mut Options) -> Result<(), Error> {
+        let before = out.words.len();
+        let result = self.attempts(part, mover, false, &mut |attempt| match attempt.result {
+            Ok(sum) => Ok(out.push(attempt.score, sum)?),
+            Err(_) => Ok(()),
+        });
+        result.inspect_err(|_| out.words.truncate(before))
+    }
+
+    fn final_score(&mut self, part: &[i64], index: usize) -> Result<i64, Error> {
+        self.at(part, |run, stage, frame| run.int(&run.rules.stages[stage].final_scores[index].points, frame))
+    }
+}
+
+impl<'a> Run<'a> {
+    fn start<T>(
+        rules: &'a Rules,
+        meter: &'a mut Meter,
+        oracle: Option<&'a mut dyn Oracle>,
+        work: impl FnOnce(&mut Self) -> Step<T>,
+    ) -> Result<T, Error> {
+        meter.held = 0;
+        crate::with_stack(|| work(&mut Self { rules, meter, oracle, depth: 0 })).map_err(|error| match *error
+        {
+            Error::Input(diagnostic) => rules.sources.attach(*diagnostic).into(),
+            limit => limit,
+        })
+    }
+}
+
+impl Query {
+    /// The value of the query.
+    pub fn answer(&self, oracle: &mut dyn Oracle, budget: &Budget) -> Result<Value, Error> {
+        let (mut meter, mut frame) = (Meter::new(budget.clone()), vec![Value::FALSE; self.locals]);
+        Run::start(&self.rules, &mut meter, Some(oracle), |run| run.eval(&self.expr, &mut frame))
+    }
+}
+
+/// Gives each param its value: the one in `changes`, or else that of its default.
+pub fn bind_params(mut rules: Rules, changes: &[(usize, Value)], budget: &Budget) -> Result<Rules, Error> {
+    let mut meter = Meter::new(budget.clone());
+    for index in 0..rules.params.len() {
+        let param = &rules.params[index];
+        rules.params[index].value = match changes.iter().find(|(changed, _)| *changed == index) {
+            Some((_, value)) if !value.fits_64_bits() => {
+                return Err(Diagnostic::new(format!(
+                    "overflow: the param `{}` must fit in 64 bits",
+                    param.name
+                ))
+                .into());
+            }
+            Some((_, value)) => value.clone(),
+            None => {
+                let mut frame = vec![Value::FALSE; param.locals];
+                Run::start(&rules, &mut meter, None, |run| run.eval(&param.default, &mut frame))?
+            }
+        };
+    }
+    Ok(rules)
+}

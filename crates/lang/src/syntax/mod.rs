@@ -1,0 +1,23 @@
+//! From text to a syntax tree.
+//!
+//! The parser is written by hand, because most of its job is to say what a newcomer meant.
+
+mod cursor;
+mod expression;
+mod statement;
+mod token;
+pub mod tree;
+
+use crate::source::Diagnostic;
+use cursor::Parser;
+use tree::{Node, Statement};
+
+/// Parses a rule file, which is file number `file` of the sources.
+pub fn statements(text: &str, file: u32) -> Result<Vec<Statement>, Diagnostic> {
+    Parser::new(text, file, 0..text.len())?.statements()
+}
+
+/// Parses a text that is one expression, or several with commas between them.
+pub fn expression(text: &str, file: u32) -> Result<Node, Diagnostic> {
+    Parser::new(text, file, 0..text.len())?.whole_expression()
+}
