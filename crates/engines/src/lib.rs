@@ -3,3 +3,4 @@
 //! This crate is internal to `grundy` and has no stable interface. It knows no game by name.
 
 pub mod engine;
+pub mod heap;

@@ -1,0 +1,199 @@
+//! Computes values from a code, heap by heap, with all splits.
+//!
+//! The mex needs only one option for each value below it. So the kernel marks the values of the single moves and
+//! of the first few splits, and then scans the other splits for the least unmarked values, until one of them
+//! fails to turn up.
+
+use grundy_theory::{Budget, Lease, Stop};
+
+use super::code::{Code, Split, Stretch};
+use super::scan::{Scanner, WANTED};
+use super::values::{Cell, Values, with_cells};
+use super::window::Window;
+
+/// How many splits are marked one by one for each value that a split can have, and at most.
+const MARKED_PER_VALUE: usize = 8;
+const MOST_MARKED: usize = 1 << 13;
+
+pub struct Kernel {
+    pub scanner: Scanner,
+    /// Whether only wins (1) are told from losses (0).
+    outcomes: bool,
+    /// For each value, one more than the last heap that is known to reach it. So nothing needs clearing.
+    stamps: Vec<u32>,
+    /// One for each code of the stretch.
+    windows: Vec<Window>,
+    lease: Lease,
+}
+
+impl Kernel {
+    pub fn new(outcomes: bool, budget: &Budget) -> Self {
+        let (stamps, lease) = (Vec::new(), budget.lease());
+        Self { scanner: Scanner::fastest(), outcomes, stamps, windows: Vec::new(), lease }
+    }
+
+    /// Extends `values` to `end` heaps. The new ones all lie in `stretch`. It does not watch the clock.
+    pub fn extend(&mut self, values: &mut Values, stretch: &Stretch, end: usize) -> Result<(), Stop> {
+        self.windows.resize_with(self.windows.len().max(stretch.codes.len()), Window::default);
+        while values.len() < end {
+            let bound = values.bound();
+            values.reserve(end - values.len())?;
+            lengthen(&mut self.stamps, bound, &mut self.lease)?;
+            for (window, code) in self.windows.iter_mut().zip(&stretch.codes) {
+                if !code.runs.is_empty() {
+                    window.reserve(bound, &mut self.lease)?;
+                }
+            }
+            let large = with_cells!(&mut values.cells, table => self.fill(table, &stretch.codes, bound, end));
+            large.map_or(Ok(()), |value| values.push(value))?;
+        }
+        Ok(())
+    }
+
+    /// Appends values up to `end`, or stops at one that reaches `bound` and returns it.
+    fn fill<T: Cell>(
+        &mut self,
+        table: &mut Vec<T>,
+        codes: &[Code],
+        bound: usize,
+        end: usize,
+    ) -> Option<usize> {
+        let most = if self.outcomes { 1 } else { usize::MAX };
+        let mut residue = table.len() % codes.len();
+        while table.len() < end {
+            let code = &codes[residue];
+            let mex = if bound <= 64 && code.splits.is_empty() && code.runs.is_empty() {
+                let mut seen = 0u64;
+                single_moves(code, table, |value| seen |= 1 << value);
+                seen.trailing_ones() as usize
+            } else {
+                self.mex(table, code, residue, bound)
+            };
+            if mex.min(most) >= bound {
+                return Some(mex);
+            }
+            table.push(T::new(mex.min(most)));
+            residue = if residue + 1 == codes.len() { 0 } else { residue + 1 };
+        }
+        None
+    }
+
+    fn mex<T: Cell>(&mut self, table: &[T], code: &Code, residue: usize, bound: usize) -> usize {
+        let window = (!code.runs.is_empty()).then(|| {
+            self.windows[residue].slide(&code.runs, table);
+            &self.windows[residue]
+        });
+        let (stamps, stamp) = (&mut self.stamps[..], table.len() as u32 + 1);
+        single_moves(code, table, |value| stamps[value] = stamp);
+        // A run reaches most values by itself.
+        let share = (bound * MARKED_PER_VALUE).min(MOST_MARKED).div_ceil(code.splits.len().max(1));
+        let marked = if window.is_some() { 0 } else { share };
+        let splits = Splits { table, splits: &code.splits, marked };
+        splits.mark(stamps, stamp);
+        let unmarked = |mut value: usize| loop {
+            value = window.map_or(value, |window| window.next_absent(value));
+            if stamps.get(value) != Some(&stamp) {
+                return value;
+            }
+            value += 1;
+        };
+        splits.least_missing(self.scanner, bound, unmarked)
+    }
+}
+
+/// Gives `reach` the value of each option that is not in a run or a split.
+#[inline(always)]
+fn single_moves<T: Cell>(code: &Code, table: &[T], mut reach: impl FnMut(usize)) {
+    let below = |amount: usize| table[table.len() - amount].get();
+    if code.wins {
+        reach(0);
+    }
+    for &amount in &code.amounts {
+        reach(below(amount));
+    }
+    for sum in &code.sums {
+        reach(sum.fixed.iter().fold(sum.amount.map_or(0, below), |value, &heap| value ^ table[heap].get()));
+    }
+}
+
+/// The splits of the next heap after `table`.
+struct Splits<'a, T> {
+    table: &'a [T],
+    splits: &'a [Split],
+    /// How many of each family are marked, and so left out of the scan.
+    marked: usize,
+}
+
+impl<T: Cell> Splits<'_, T> {
+    fn mark(&self, stamps: &mut [u32], stamp: u32) {
+        // The length is a power of two above every value, so the mask only spares a bounds check.
+        let mask = stamps.len() - 1;
+        let stamps = &mut stamps[..=mask];
+        let mut mark = |small: &[T], large: &[T]| {
+            small.iter().zip(large.iter().rev()).for_each(|(&a, &b)| stamps[(a ^ b).get() & mask] = stamp);
+        };
+        for split in self.splits {
+            let (small, large) = split.parts(self.table.len());
+            let count = self.marked.min(small.len());
+            let (small, large) = (&self.table[small][..count], &self.table[large.end - count..large.end]);
+            let ((small, small_rest), (large_rest, large)) =
+                (small.as_chunks::<8>(), large.as_rchunks::<8>());
+            small.iter().zip(large.iter().rev()).for_each(|(small, large)| mark(small, large));
+            mark(small_rest, large_rest);
+        }
+    }
+
+    /// The values of the smaller and the larger parts of the splits in a family that are not marked.
+    fn rest(&self, family: usize) -> (&[T], &[T]) {
+        let (small, large) = self.splits[family].parts(self.table.len());
+        let count = self.marked.min(small.len());
+        (&self.table[small][count..], &self.table[large.start..large.end - count])
+    }
+
+    /// The least value that `unmarked` yields and no split has. `unmarked(v)` is its least from `v` on.
+    ///
+    /// The scan goes round and round the splits. A value that turns up gives its place to the next unmarked one,
+    /// and the least wanted value is the answer once it has been all the way round.
+    fn least_missing(&self, scanner: Scanner, bound: usize, unmarked: impl Fn(usize) -> usize) -> usize {
+        let lap: usize = (0..self.splits.len()).map(|family| self.rest(family).0.len()).sum();
+        let mut wanted = [unmarked(0); WANTED];
+        if lap == 0 {
+            return wanted[0];
+        }
+        for index in 1..WANTED {
+            wanted[index] = unmarked(wanted[index - 1] + 1);
+        }
+        let (mut deadlines, mut scanned) = ([lap; WANTED], 0);
+        let (mut family, (mut small, mut large)) = (0, self.rest(0));
+        while wanted[0] < bound && scanned < deadlines[0] {
+            if small.is_empty() {
+                family = (family + 1) % self.splits.len();
+                (small, large) = self.rest(family);
+            }
+            let mut count = small.len().min(deadlines[0] - scanned);
+            let cells = wanted.map(|value| T::new(if value < bound { value } else { wanted[0] }));
+            if let Some(hit) = scanner.find(&small[..count], &large[large.len() - count..], cells) {
+                count = hit + 1;
+                let found = (small[hit] ^ large[large.len() - count]).get();
+                let next = unmarked(wanted[WANTED - 1] + 1);
+                for index in 0..WANTED - 1 {
+                    let kept = index + usize::from(wanted[index] >= found);
+                    (wanted[index], deadlines[index]) = (wanted[kept], deadlines[kept]);
+                }
+                (wanted[WANTED - 1], deadlines[WANTED - 1]) = (next, scanned + count + lap);
+            }
+            (small, large) = (&small[count..], &large[..large.len() - count]);
+            scanned += count;
+        }
+        wanted[0]
+    }
+}
+
+/// Pads `vector` with zeros to at least `len` items.
+pub fn lengthen<T: Copy + Default>(vector: &mut Vec<T>, len: usize, lease: &mut Lease) -> Result<(), Stop> {
+    if let Some(extra) = len.checked_sub(vector.len()) {
+        lease.reserve(vector, extra)?;
+        vector.resize(len, T::default());
+    }
+    Ok(())
+}

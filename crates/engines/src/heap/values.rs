@@ -1,0 +1,140 @@
+//! The values of the heaps from 0 up, in the narrowest cells that hold them.
+
+use std::ops::{BitXor, Range};
+
+use grundy_theory::{Budget, Lease, Stop};
+
+use crate::engine::{Tally, Want};
+
+/// An unsigned integer of 1, 2 or 4 bytes that holds one value.
+pub trait Cell: Copy + Eq + BitXor<Output = Self> {
+    /// The value must fit.
+    fn new(value: usize) -> Self;
+    fn get(self) -> usize;
+}
+
+macro_rules! cell {
+    ($($type:ty),+) => {$(
+        impl Cell for $type {
+            #[inline(always)]
+            fn new(value: usize) -> Self {
+                debug_assert!(Self::try_from(value).is_ok());
+                value as Self
+            }
+
+            #[inline(always)]
+            fn get(self) -> usize {
+                self as usize
+            }
+        }
+    )+};
+}
+
+cell!(u8, u16, u32);
+
+pub enum Cells {
+    U8(Vec<u8>),
+    U16(Vec<u16>),
+    U32(Vec<u32>),
+}
+
+/// Evaluates `$body` with `$table` bound to the vector inside some [`Cells`], whatever its width.
+macro_rules! with_cells {
+    ($cells:expr, $table:ident => $body:expr) => {
+        match $cells {
+            $crate::heap::values::Cells::U8($table) => $body,
+            $crate::heap::values::Cells::U16($table) => $body,
+            $crate::heap::values::Cells::U32($table) => $body,
+        }
+    };
+}
+
+pub(super) use with_cells;
+
+/// A table that only grows.
+pub struct Values {
+    /// A kernel may append values below [`Self::bound`] itself, in room that it has [reserved](Self::reserve).
+    pub cells: Cells,
+    bound: usize,
+    lease: Lease,
+}
+
+impl Values {
+    pub fn new(budget: &Budget) -> Self {
+        Self { cells: Cells::U8(Vec::new()), bound: 2, lease: budget.lease() }
+    }
+
+    pub fn len(&self) -> usize {
+        with_cells!(&self.cells, table => table.len())
+    }
+
+    #[inline]
+    pub fn get(&self, heap: usize) -> usize {
+        with_cells!(&self.cells, table => table[heap].get())
+    }
+
+    /// A power of two above every value, and so above the value of every sum. All below it fit a cell.
+    pub fn bound(&self) -> usize {
+        self.bound
+    }
+
+    pub fn reserve(&mut self, extra: usize) -> Result<(), Stop> {
+        with_cells!(&mut self.cells, table => self.lease.reserve(table, extra))
+    }
+
+    /// Appends any value, and widens the cells if it needs that.
+    pub fn push(&mut self, value: usize) -> Result<(), Stop> {
+        loop {
+            self.cells = match &self.cells {
+                Cells::U8(table) if value > u8::MAX.get() => Cells::U16(widen(table, &mut self.lease)?),
+                Cells::U16(table) if value > u16::MAX.get() => Cells::U32(widen(table, &mut self.lease)?),
+                Cells::U32(_) if value > u32::MAX.get() => return Err(self.lease.budget().out_of_memory()),
+                _ => break,
+            };
+        }
+        self.reserve(1)?;
+        with_cells!(&mut self.cells, table => table.push(Cell::new(value)));
+        self.bound = self.bound.max((value + 1).next_power_of_two());
+        Ok(())
+    }
+
+    /// Grows to `end` heaps, each with the value of the heap `period` before it.
+    pub fn repeat(&mut self, period: usize, end: usize) -> Result<(), Stop> {
+        let start = self.len() - period;
+        self.reserve(end - self.len())?;
+        with_cells!(&mut self.cells, table => while table.len() < end {
+            table.extend_from_within(start..start + (table.len() - start).min(end - table.len()));
+        });
+        Ok(())
+    }
+
+    /// Counts the values of `heaps` into `tally`, `times` over.
+    pub fn tally(&self, heaps: Range<usize>, times: usize, want: Want, tally: &mut Tally) {
+        if heaps.is_empty() || times == 0 {
+            return;
+        }
+        let count = heaps.len();
+        let (zeros, sum, max) = with_cells!(&self.cells, table => totals(&table[heaps]));
+        let (sum, max) = if want == Want::Grundy { (sum, max) } else { (count - zeros, max.min(1)) };
+        tally.positions += (count * times) as u64;
+        tally.zeros += (zeros * times) as u64;
+        tally.sum += sum as u128 * times as u128;
+        tally.max = tally.max.max(max as u64);
+    }
+}
+
+/// The number of zeros, the sum and the maximum.
+fn totals<T: Cell>(table: &[T]) -> (usize, usize, usize) {
+    table.iter().map(|cell| cell.get()).fold((0, 0, 0), |(zeros, sum, max), value| {
+        (zeros + usize::from(value == 0), sum + value, max.max(value))
+    })
+}
+
+/// A wider copy of a table, which the lease then stands for.
+fn widen<T: Cell, U: Cell>(table: &[T], lease: &mut Lease) -> Result<Vec<U>, Stop> {
+    let mut wide = Vec::new();
+    lease.reserve(&mut wide, table.len() + 1)?;
+    wide.extend(table.iter().map(|cell| U::new(cell.get())));
+    lease.resize(wide.capacity() * size_of::<U>())?;
+    Ok(wide)
+}
