@@ -12,6 +12,7 @@ mod interpreter;
 pub mod notation;
 pub mod numbers;
 pub mod rules;
+mod simplify;
 mod source;
 pub mod syntax;
 mod value;
@@ -21,6 +22,7 @@ pub use error::Error;
 pub use evaluator::Evaluator;
 pub use interpreter::{Asked, Attempt, Dropped, Interpreter, Oracle, bind_params};
 pub use rules::Rules;
+pub use simplify::simplify;
 pub use source::{Diagnostic, Source, Sources, Span, nearest};
 pub use value::{Type, Value};
 
