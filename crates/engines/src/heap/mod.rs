@@ -2,7 +2,8 @@
 //!
 //! [`read`] turns the rules, however they are spelled, into the normal form of [`code`]. [`table`] fills the
 //! [`values`] from the least heap up: by the [`kernel`] where a code applies, and by the rules themselves
-//! ([`literal`]) where none does. Once [`period`] proves that the values repeat, no more are computed.
+//! ([`literal`]) where none does. Once [`period`] proves that the values repeat, or rise by a
+//! [`saltus`], no more are computed.
 
 mod code;
 mod game;
@@ -10,6 +11,7 @@ mod kernel;
 mod literal;
 mod period;
 mod read;
+mod saltus;
 mod scan;
 mod table;
 #[cfg(test)]
@@ -24,6 +26,7 @@ use grundy_lang::flat::HEADER;
 
 use self::code::{Code, Stretch};
 use self::game::Game;
+use self::period::is_provable;
 use self::read::read;
 use self::table::{MOST_HEAPS, Table};
 use crate::engine::{Declined, Engine, Region, Setup, Tally, Want};
@@ -31,11 +34,13 @@ use crate::engine::{Declined, Engine, Region, Setup, Tally, Want};
 /// The heap at which the rules are first read. A game has a period only if its arithmetic fits 64 bits this far.
 const LARGE: usize = 1 << 50;
 
-/// A proved period: `G(n + period) = G(n)` for every heap `n >= preperiod`.
+/// A proved period: `G(n + period) = G(n) + saltus` for every heap `n >= preperiod`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Period {
     /// The least period.
     pub period: u64,
+    /// How much the values rise in each period. It is 0 unless a move may take any amount.
+    pub saltus: u64,
     /// The least heap from which the values repeat. It is `first` if they always do.
     pub preperiod: i64,
     /// The least heap of the game.
@@ -79,6 +84,7 @@ impl TakeAndBreak {
         let game = &self.table.game;
         self.table.cycle.filter(|cycle| cycle.endless && self.aperiodic.is_none()).map(|cycle| Period {
             period: cycle.period as u64,
+            saltus: cycle.saltus as u64,
             preperiod: game.size(cycle.start),
             first: game.first,
             computed: cycle.needed as u64,
@@ -113,8 +119,8 @@ impl TakeAndBreak {
             if heap > stretch.last {
                 return Err(late_change(game, stretch.last + 1));
             }
-            if !may_repeat(game, &stretch) {
-                return Err(format!("{UNBOUNDED}, and no table reaches heap {size}").into());
+            if !is_provable(&stretch, game.outcomes) {
+                return Err(format!("{UNBOUNDED}; no table reaches heap {size}").into());
             }
         }
         Ok(heap)
@@ -128,12 +134,7 @@ impl TakeAndBreak {
     }
 }
 
-fn may_repeat(game: &Game, stretch: &Stretch) -> bool {
-    game.outcomes || !stretch.takes_any_amount()
-}
-
-/// A heap differs in value from each of its options, so no value comes back for ever.
-const UNBOUNDED: &str = "a move may take any amount, so the values grow without bound";
+const UNBOUNDED: &str = "the values grow without bound, and no theorem on arithmetic periods fits the moves";
 
 fn late_change(game: &Game, heap: usize) -> Declined {
     format!("the rules change near heap {}, which no table reaches", game.size(heap)).into()
@@ -170,7 +171,7 @@ fn why_aperiodic(game: &Game, typical: &Stretch) -> Option<Declined> {
     } else if typical.from >= MOST_HEAPS {
         Some(late_change(game, typical.from))
     } else {
-        (!may_repeat(game, typical)).then(|| UNBOUNDED.into())
+        (!is_provable(typical, game.outcomes)).then(|| UNBOUNDED.into())
     }
 }
 
@@ -192,14 +193,16 @@ impl Engine for TakeAndBreak {
             notes.push(format!("all splits, scanned with {}", kernel.scanner.name()));
         }
         if let Some(cycle) = cycle {
+            let rise =
+                if cycle.saltus > 0 { format!(" with saltus {}", cycle.saltus) } else { String::new() };
             let until =
                 if cycle.endless { String::new() } else { format!(" to heap {}", game.size(cycle.last)) };
             notes.push(format!(
-                "a proved period of {} from heap {}{until}",
+                "a proved period of {}{rise} from heap {}{until}",
                 cycle.period,
                 game.size(cycle.start)
             ));
-        } else if !may_repeat(game, &self.typical) {
+        } else if !is_provable(&self.typical, game.outcomes) {
             notes.push(format!("no period, because {UNBOUNDED}"));
         }
         notes
@@ -220,7 +223,7 @@ impl Engine for TakeAndBreak {
             .saturating_mul(8)
             .saturating_add(stretch.from + 4096)
             .max(known.saturating_mul(2));
-        let end = if may_repeat(&self.table.game, &stretch) { goal.min(hope) } else { goal };
+        let end = if is_provable(&stretch, self.table.game.outcomes) { goal.min(hope) } else { goal };
         Ok((end - known).saturating_mul(stretch.cost(end / 2)) as u64)
     }
 

@@ -10,15 +10,17 @@ use grundy_lang::numbers;
 use grundy_theory::{Budget, Stop};
 
 use super::code::{Code, End, Stretch};
+use super::saltus;
 use super::values::{Cell, Values, with_cells};
 
-/// A proved period: `G(n + period) = G(n)` whenever `start <= n` and `n + period <= last`.
+/// A proved period: `G(n + period) = G(n) + saltus` whenever `start <= n` and `n + period <= last`.
 #[derive(Clone, Copy, Debug)]
 pub struct Cycle {
     /// The least such heap.
     pub start: usize,
     /// The least period.
     pub period: usize,
+    pub saltus: usize,
     pub last: usize,
     /// Whether its stretch is [endless](Stretch::endless).
     pub endless: bool,
@@ -27,9 +29,11 @@ pub struct Cycle {
 }
 
 impl Cycle {
-    /// The heap in the first period that has the value of `heap`, which is at least `start`.
-    pub fn fold(&self, heap: usize) -> usize {
-        self.start + (heap - self.start) % self.period
+    /// The value of a heap from `start` on.
+    #[inline]
+    pub fn value(&self, heap: usize, values: &Values) -> usize {
+        let (laps, offset) = ((heap - self.start) / self.period, (heap - self.start) % self.period);
+        values.get(self.start + offset) + laps * self.saltus
     }
 }
 
@@ -58,70 +62,115 @@ fn heaps_needed(code: &Code, e: usize, p: usize) -> Option<usize> {
     Some(needed)
 }
 
-/// The period that the values so far prove, if any. The last of them must lie in `stretch`.
-pub fn prove(values: &Values, stretch: &Stretch, budget: &Budget) -> Result<Option<Cycle>, Stop> {
-    with_cells!(&values.cells, table => prove_in(table, stretch, budget))
+/// Whether the values of a stretch grow without bound: a heap differs in value from each of its options, so if
+/// a move may take any amount then no Grundy value comes back for ever.
+pub fn grows(stretch: &Stretch, outcomes: bool) -> bool {
+    !outcomes && stretch.takes_any_amount()
 }
 
-fn prove_in<T: Cell>(table: &[T], stretch: &Stretch, budget: &Budget) -> Result<Option<Cycle>, Stop> {
-    let len = table.len();
-    // A proof needs at least this many values at the end to repeat earlier ones.
-    let share = if stretch.splits() || stretch.takes_any_amount() { len / 2 } else { 1 };
-    let tail = stretch.reach().max(share);
-    let longest = len.saturating_sub(tail.max(stretch.from));
-    let Some(p) = least_shift(table, tail, longest, stretch.codes.len(), budget)? else { return Ok(None) };
-    let start = (0..len - p).rfind(|&heap| table[heap] != table[heap + p]).map_or(0, |heap| heap + 1);
-    let needed = stretch
-        .codes
-        .iter()
-        .try_fold(stretch.from + p, |most, code| Some(most.max(heaps_needed(code, start, p)?)));
-    Ok(needed.filter(|&needed| needed <= len).map(|needed| {
-        let period = least_period(&table[start..start + p]);
-        Cycle { start, period, last: stretch.last, endless: stretch.endless, needed }
+/// Whether any theorem here is about this kind of stretch.
+pub fn is_provable(stretch: &Stretch, outcomes: bool) -> bool {
+    !grows(stretch, outcomes) || saltus::applies(stretch)
+}
+
+/// The period that the values so far prove, if any. The last of them must lie in `stretch`.
+pub fn prove(
+    values: &Values,
+    stretch: &Stretch,
+    outcomes: bool,
+    budget: &Budget,
+) -> Result<Option<Cycle>, Stop> {
+    with_cells!(&values.cells, table => match grows(stretch, outcomes) {
+        false => prove_plain(table, stretch, budget),
+        true if saltus::applies(stretch) => prove_arithmetic(table, stretch, budget),
+        true => Ok(None),
+    })
+}
+
+fn prove_plain<T: Cell>(table: &[T], stretch: &Stretch, budget: &Budget) -> Result<Option<Cycle>, Stop> {
+    let term = |heap: usize| table[heap].get();
+    let Some((start, p)) = repetition(term, table.len(), stretch, budget)? else { return Ok(None) };
+    Ok(stretch_needs(stretch, start, p).filter(|&needed| needed <= table.len()).map(|needed| {
+        let period = least_period(term, start, p);
+        Cycle { start, period, saltus: 0, last: stretch.last, endless: stretch.endless, needed }
     }))
 }
 
-/// The least multiple of `step`, up to `longest`, by which the last `tail` values can be shifted onto equal ones.
-/// A rolling hash picks the shifts that are worth comparing, so this takes linear time and no memory.
-fn least_shift<T: Cell>(
-    table: &[T],
-    tail: usize,
-    longest: usize,
-    step: usize,
+fn prove_arithmetic<T: Cell>(table: &[T], stretch: &Stretch, budget: &Budget) -> Result<Option<Cycle>, Stop> {
+    let step = |heap: usize| table[heap + 1].get().wrapping_sub(table[heap].get());
+    let Some((start, p)) = repetition(step, table.len() - 1, stretch, budget)? else { return Ok(None) };
+    let rise = |by: usize| table[start + by].get().saturating_sub(table[start].get());
+    let e = start.max(saltus::above_named_heaps(stretch));
+    // A larger saltus lets more splits serve in the proof.
+    for p in [p, 2 * p, 4 * p] {
+        let fits = stretch_needs(stretch, e, p).is_some_and(|needed| needed <= table.len());
+        if fits && (1..=p).contains(&rise(p)) && saltus::persists(table, stretch, (e, p, rise(p)), budget)? {
+            let period = least_period(step, start, p);
+            // The saltus is at most the period, so the values fit wherever the heaps leave a bit to spare.
+            let (last, endless) = (stretch.last.min(usize::MAX / 2), stretch.endless);
+            return Ok(Some(Cycle {
+                start,
+                period,
+                saltus: rise(period),
+                last,
+                endless,
+                needed: table.len(),
+            }));
+        }
+    }
+    Ok(None)
+}
+
+fn stretch_needs(stretch: &Stretch, e: usize, p: usize) -> Option<usize> {
+    stretch.codes.iter().try_fold(stretch.from + p, |most, code| Some(most.max(heaps_needed(code, e, p)?)))
+}
+
+/// Where the last of `len` terms start to repeat, and the least period that a proof could use.
+fn repetition(
+    term: impl Fn(usize) -> usize + Copy,
+    len: usize,
+    stretch: &Stretch,
     budget: &Budget,
-) -> Result<Option<usize>, Stop> {
-    const BASE: u64 = 0x9e37_79b9_7f4a_7c15;
+) -> Result<Option<(usize, usize)>, Stop> {
+    // A proof needs about this many terms at the end to repeat earlier ones.
+    let share = if stretch.splits() || stretch.takes_any_amount() { len / 2 } else { 0 };
+    let tail = stretch.reach().max(share).max(1);
+    let (step, longest) = (stretch.codes.len(), len.saturating_sub(tail.max(stretch.from)));
     if longest < step {
         return Ok(None);
     }
-    let (len, digit) = (table.len(), |cell: T| cell.get() as u64);
-    let ending = &table[len - tail..];
-    let (target, weight) = ending.iter().rev().fold((0u64, 1u64), |(hash, weight), &cell| {
-        (hash.wrapping_mul(BASE).wrapping_add(digit(cell)), weight.wrapping_mul(BASE))
+    // A rolling hash picks the shifts that are worth comparing, so this takes linear time and no memory.
+    const BASE: usize = 0x9e37_79b9_7f4a_7c15_u64 as usize;
+    let (target, weight) = (len - tail..len).rev().fold((0usize, 1usize), |(hash, weight), index| {
+        (hash.wrapping_mul(BASE).wrapping_add(term(index)), weight.wrapping_mul(BASE))
     });
     let mut hash = target;
-    for shift in 1..=longest {
-        let (enters, leaves) = (digit(table[len - tail - shift]), digit(table[len - shift]));
-        hash = hash.wrapping_mul(BASE).wrapping_add(enters.wrapping_sub(leaves.wrapping_mul(weight)));
-        if hash == target && shift.is_multiple_of(step) && table[len - tail - shift..len - shift] == *ending {
-            return Ok(Some(shift));
+    for p in 1..=longest {
+        let change = term(len - tail - p).wrapping_sub(term(len - p).wrapping_mul(weight));
+        hash = hash.wrapping_mul(BASE).wrapping_add(change);
+        if hash == target && p.is_multiple_of(step) {
+            let start =
+                (0..len - p).rfind(|&index| term(index) != term(index + p)).map_or(0, |index| index + 1);
+            if start + p + tail <= len {
+                return Ok(Some((start, p)));
+            }
         }
-        if shift.is_multiple_of(1 << 20) {
+        if p.is_multiple_of(1 << 20) {
             budget.check()?;
         }
     }
     Ok(None)
 }
 
-/// The least period of `block` repeated for ever, which divides its length.
-fn least_period<T: Cell>(mut block: &[T]) -> usize {
+/// The least period of terms that have the period `p` from `start` on. It divides `p`.
+fn least_period(term: impl Fn(usize) -> usize, start: usize, mut p: usize) -> usize {
     let mut primes = Vec::new();
-    numbers::prime_factors(block.len() as i64, &mut primes).expect("a length is not negative");
+    numbers::prime_factors(p as i64, &mut primes).expect("a period is not negative");
     for prime in primes {
-        let shorter = block.len() / prime as usize;
-        if block[shorter..] == block[..block.len() - shorter] {
-            block = &block[..shorter];
+        let shorter = p / prime as usize;
+        if (start + shorter..start + p).all(|index| term(index) == term(index - shorter)) {
+            p = shorter;
         }
     }
-    block.len()
+    p
 }

@@ -54,8 +54,10 @@ impl Table {
     /// The value of a heap below [`Self::known`].
     #[inline]
     pub fn get(&self, heap: usize) -> usize {
-        let cycle = self.cycle.as_ref().filter(|_| heap >= self.values.len());
-        self.values.get(cycle.map_or(heap, |cycle| cycle.fold(heap)))
+        match &self.cycle {
+            Some(cycle) if heap >= self.values.len() => cycle.value(heap, &self.values),
+            _ => self.values.get(heap),
+        }
     }
 
     /// Why the table can grow no further, if it cannot.
@@ -65,16 +67,18 @@ impl Table {
 
     /// The counts over the heaps `low..end`, which are all known.
     pub fn tally(&self, low: usize, end: usize, want: Want) -> Tally {
-        let mut tally = Tally::default();
-        let periodic = self.cycle.map_or(end, |cycle| cycle.start.clamp(low, end));
-        let mut count = |heaps, times| self.values.tally(heaps, times, want, &mut tally);
-        count(low..periodic, 1);
-        if let Some(cycle) = self.cycle.filter(|_| periodic < end) {
-            let Cycle { start, period, .. } = cycle;
-            let (from, rest) = (cycle.fold(periodic), (end - periodic) % period);
-            count(start..start + period, (end - periodic) / period);
-            count(from..(from + rest).min(start + period), 1);
-            count(start..(from + rest).saturating_sub(period), 1);
+        let len = self.values.len();
+        let mut tally = self.values.tally(low.min(len)..end.min(len), want);
+        let Some(cycle) = self.cycle else { return tally };
+        // Each heap of one period stands for an arithmetic progression. Beyond the table, one that rises has no 0.
+        for heap in (low.max(len)..end).take(cycle.period) {
+            let (value, count) = (self.get(heap), (end - heap).div_ceil(cycle.period));
+            let (first, step) = if want == Want::Grundy { (value, cycle.saltus) } else { (value.min(1), 0) };
+            let last = first + step * (count - 1);
+            tally.positions += count as u64;
+            tally.zeros += if value == 0 { count as u64 } else { 0 };
+            tally.sum += (first as u128 + last as u128) * count as u128 / 2;
+            tally.max = tally.max.max(last as u64);
         }
         tally
     }
@@ -114,7 +118,9 @@ impl Table {
         let goal = goal.min(MOST_HEAPS);
         if let Some(cycle) = self.cycle {
             // The rules change after the period's last heap, so what follows needs the whole table.
-            self.values.repeat(cycle.period, (cycle.last + 1).min(len + SLICE))?;
+            for heap in len..(cycle.last + 1).min(len + SLICE / 4) {
+                self.values.push(cycle.value(heap, &self.values))?;
+            }
             self.cycle.take_if(|cycle| cycle.last < self.values.len());
             return Ok(());
         }
@@ -126,7 +132,7 @@ impl Table {
                 self.kernel.extend(&mut self.values, stretch, end.min(self.next_test.max(len + 1)))?;
                 let len = self.values.len();
                 if len >= self.next_test {
-                    self.cycle = period::prove(&self.values, stretch, &self.game.budget)?;
+                    self.cycle = period::prove(&self.values, stretch, self.game.outcomes, &self.game.budget)?;
                     // A test takes linear time. That is nothing beside splits, but as much as a subtraction game.
                     self.next_test = len + if stretch.splits() { len / 8 } else { len };
                 }

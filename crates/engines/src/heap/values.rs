@@ -98,28 +98,12 @@ impl Values {
         Ok(())
     }
 
-    /// Grows to `end` heaps, each with the value of the heap `period` before it.
-    pub fn repeat(&mut self, period: usize, end: usize) -> Result<(), Stop> {
-        let start = self.len() - period;
-        self.reserve(end - self.len())?;
-        with_cells!(&mut self.cells, table => while table.len() < end {
-            table.extend_from_within(start..start + (table.len() - start).min(end - table.len()));
-        });
-        Ok(())
-    }
-
-    /// Counts the values of `heaps` into `tally`, `times` over.
-    pub fn tally(&self, heaps: Range<usize>, times: usize, want: Want, tally: &mut Tally) {
-        if heaps.is_empty() || times == 0 {
-            return;
-        }
+    /// The counts over some heaps.
+    pub fn tally(&self, heaps: Range<usize>, want: Want) -> Tally {
         let count = heaps.len();
         let (zeros, sum, max) = with_cells!(&self.cells, table => totals(&table[heaps]));
         let (sum, max) = if want == Want::Grundy { (sum, max) } else { (count - zeros, max.min(1)) };
-        tally.positions += (count * times) as u64;
-        tally.zeros += (zeros * times) as u64;
-        tally.sum += sum as u128 * times as u128;
-        tally.max = tally.max.max(max as u64);
+        Tally { positions: count as u64, zeros: zeros as u64, sum: sum as u128, max: max as u64 }
     }
 }
 

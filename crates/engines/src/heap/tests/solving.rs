@@ -14,6 +14,8 @@ use crate::heap::read::read;
 use crate::heap::scan::Scanner;
 
 const KAYLES: &str = "position n\nmove split(a, n - k - a) for k in 1..2, a in 0..n-k";
+const NIM: &str = "position n\nmove n - k for k in 1..n";
+const LASKER: &str = "position n\nmove n - k for k in 1..n\nmove split(a, n - a) for a in 1..n-1";
 const HUGE: i64 = 1_000_000_000_000_000_000;
 
 fn period(text: &str) -> Period {
@@ -58,11 +60,11 @@ fn near_misses_match_plain_recursion() {
 
 #[test]
 fn the_scan_matches_plain_recursion() {
-    // Enough heaps that most splits are scanned, and with a running set, values past one byte.
-    let lasker = "position n\nmove n - k for k in 1..n\nmove split(a, n - a) for a in 1..n-1";
     let grundy = "position n\nmove split(a, n - a) for a in 1..n-1 if a != n - a";
-    for text in [&octal("0.007"), &octal("0.6"), &octal("4.146"), lasker, grundy] {
-        assert!(agrees(text, 700), "{text}");
+    let running = format!("{LASKER} if n % 2 == 1\nmove split(3, n - 5)");
+    // Enough heaps that many splits are scanned and not marked.
+    for text in [&octal("0.007"), &octal("0.106"), &octal("4.146"), &running, grundy] {
+        assert!(agrees(text, 900), "{text}");
     }
 }
 
@@ -79,11 +81,29 @@ fn every_scanner_gives_the_same_values() {
 
 #[test]
 fn values_widen() {
-    let mut nim = engine("position n\nmove n - k for k in 1..n");
-    assert_eq!(value(&mut nim, 70_000), Ok(70_000));
-    assert_eq!(nim.tally(&region(0, 70_000), Want::Grundy).unwrap().sum, 70_000 * 70_001 / 2);
-    assert!(nim.period().unwrap().unwrap_err().0.contains("without bound"));
-    assert!(value(&mut nim, HUGE).is_err());
+    // The heaps of one residue have no move, so no theorem cuts the table short.
+    let mut engine = engine("position n\nmove n - k for k in 1..n if n % 2 == 1");
+    assert_eq!(value(&mut engine, 140_001), Ok(70_001));
+    assert_eq!(engine.tally(&region(0, 140_001), Want::Grundy).unwrap().sum, 70_001 * 70_002 / 2);
+    assert!(engine.period().unwrap().unwrap_err().0.contains("without bound"));
+    assert!(value(&mut engine, HUGE).is_err());
+}
+
+#[test]
+fn arithmetic_periods() {
+    for (text, expected, at_huge) in [(NIM, (1, 1, 0), HUGE), (LASKER, (4, 4, 1), HUGE - 1)] {
+        let mut engine = engine(text);
+        assert_eq!(value(&mut engine, HUGE), Ok(at_huge as u64));
+        assert_eq!(
+            engine.proved_period().map(|found| (found.period, found.saltus, found.preperiod)),
+            Some(expected)
+        );
+        assert_eq!(
+            engine.tally(&region(0, HUGE), Want::Grundy).unwrap().sum,
+            (HUGE as u128 + 1) * HUGE as u128 / 2
+        );
+    }
+    assert!(agrees(&format!("{NIM} if n != 300"), 400));
 }
 
 #[test]
@@ -126,9 +146,10 @@ fn the_earliest_proofs_hold_far_beyond() {
     let mut rng = Rng::with_seed(5);
     let mut proved = 0;
     for round in 0..600 {
-        let text = match round % 4 {
+        let text = match round % 5 {
             0 => octal(&format!("{}.{:03o}", 4 * rng.u8(..2), rng.u32(1..512))),
             1 => with_convention(random::code(&mut rng, &[TAKES, TAKES, RUNS]), &mut rng),
+            2 => random::code(&mut rng, &[RUNS, RUNS, SPLITS]),
             _ => random::code(&mut rng, &[TAKES, SPLITS, SPLITS]),
         };
         let table = &mut engine(&text).table;
@@ -143,7 +164,7 @@ fn the_earliest_proofs_hold_far_beyond() {
             for end in len + 1..=heaps.min(stretch.last + 1) {
                 table.kernel.extend(&mut table.values, &stretch, end).unwrap();
                 if end < HEAPS / 4 {
-                    cycles.extend(prove(&table.values, &stretch, &game.budget).unwrap());
+                    cycles.extend(prove(&table.values, &stretch, game.outcomes, &game.budget).unwrap());
                 }
             }
         }
@@ -152,7 +173,11 @@ fn the_earliest_proofs_hold_far_beyond() {
         for cycle in cycles {
             let values: Vec<usize> =
                 (0..heaps.min(cycle.last + 1)).map(|heap| table.values.get(heap)).collect();
-            let repeats = |from: usize, by: usize| values[from + by..] == values[from..values.len() - by];
+            let repeats = |from: usize, by: usize| {
+                let rise =
+                    |heap: usize| values[heap + by].wrapping_sub(values[heap]).wrapping_mul(cycle.period);
+                (from..values.len() - by).all(|heap| rise(heap) == cycle.saltus * by)
+            };
             assert!(repeats(cycle.start, cycle.period), "{cycle:?} of\n{text}");
             assert!(cycle.start == 0 || !repeats(cycle.start - 1, cycle.period), "{cycle:?} of\n{text}");
             assert!(
@@ -177,13 +202,16 @@ fn a_period_answers_huge_heaps() {
 
 #[test]
 fn tallies_match_the_values() {
-    let (mut rng, mut engine) = (Rng::with_seed(6), engine(&octal("0.137")));
-    engine.period().unwrap().unwrap();
-    for _ in 0..500 {
-        let (low, want) = (rng.i64(0..400), if rng.bool() { Want::Grundy } else { Want::Outcome });
-        let (high, mut expected) = (low + rng.i64(0..120), Tally::default());
-        (low..=high).for_each(|size| expected.add(engine.known(&part(size), want).unwrap()));
-        assert_eq!(engine.tally(&region(low, high), want), Some(expected));
+    let mut rng = Rng::with_seed(6);
+    for text in [&octal("0.137"), LASKER] {
+        let mut engine = engine(text);
+        engine.period().unwrap().unwrap();
+        for _ in 0..500 {
+            let (low, want) = (rng.i64(0..400), if rng.bool() { Want::Grundy } else { Want::Outcome });
+            let (high, mut expected) = (low + rng.i64(0..120), Tally::default());
+            (low..=high).for_each(|size| expected.add(engine.known(&part(size), want).unwrap()));
+            assert_eq!(engine.tally(&region(low, high), want), Some(expected));
+        }
     }
 }
 
