@@ -16,7 +16,12 @@ use crate::engine::{Declined, Engine, Region, Setup, Want};
 
 fn setup_within(text: &str, limits: Limits) -> Setup {
     let written = Arc::new(grundy_lang::parse(text).unwrap_or_else(|error| panic!("{error}\n{text}")));
-    Setup { rules: written.clone(), play: written.convention.play, written, budget: Budget::new(limits) }
+    Setup {
+        rules: Arc::new(grundy_lang::simplify(&written)),
+        play: written.convention.play,
+        written,
+        budget: Budget::new(limits),
+    }
 }
 
 fn setup(text: &str) -> Setup {
@@ -64,30 +69,4 @@ fn ascending(sizes: impl Iterator<Item = i64>) -> Vec<i64> {
     let mut sizes: Vec<i64> = sizes.collect();
     sizes.sort_unstable();
     sizes
-}
-
-/// The values of the first heaps, straight from the interpreter's options.
-fn plain(setup: &Setup, first: i64, heaps: usize) -> Vec<u64> {
-    let mut interpreter = Interpreter::new(setup.written.clone(), Budget::default());
-    let misere = setup.play == grundy_theory::Play::Misere;
-    let loses = grundy_lang::rules::Verdict::LastMoverLoses;
-    let outcomes = misere || setup.written.stages[0].ends.iter().any(|end| end.verdict == loses);
-    let mut values: Vec<u64> = Vec::new();
-    for size in (first..).take(heaps) {
-        let value = interpreter.ending(&part(size)).unwrap().map_or_else(
-            || {
-                let sum = |sizes: &Vec<i64>| {
-                    sizes.iter().map(|size| values[(size - first) as usize]).reduce(|a, b| a ^ b)
-                };
-                let options = options(setup, size).unwrap();
-                let reached: BTreeSet<u64> =
-                    options.iter().map(|sizes| sum(sizes).unwrap_or(misere.into())).collect();
-                let mex = (0..).find(|value| !reached.contains(value)).unwrap();
-                if outcomes { u64::from(mex > 0 || misere && reached.is_empty()) } else { mex }
-            },
-            |verdict| u64::from(verdict == loses),
-        );
-        values.push(value);
-    }
-    values
 }

@@ -2,10 +2,11 @@
 
 use fastrand::Rng;
 use grundy_lang::Error;
-use grundy_theory::{Limits, Stop};
+use grundy_testkit::{Family, Plain};
+use grundy_theory::{Limits, Outcome, Player, Stop};
 
 use super::random::{self, RUNS, SPLITS, TAKES};
-use super::{TakeAndBreak, engine, octal, part, plain, region, setup, setup_within, value};
+use super::{TakeAndBreak, engine, octal, part, region, setup, setup_within, value};
 use crate::engine::{Engine, Tally, Want};
 use crate::heap::Period;
 use crate::heap::literal::Literal;
@@ -29,7 +30,15 @@ fn agrees(text: &str, heaps: usize) -> bool {
     let (first, last) = (engine.table.game.first, engine.table.game.last().min(heaps));
     let sizes = first..=first + last as i64;
     let values: Vec<u64> = sizes.clone().map_while(|size| value(&mut engine, size).ok()).collect();
-    assert_eq!(values, plain(&setup, first, values.len()), "{text}");
+    let mut plain = Plain::new(&setup.written);
+    for (size, &value) in sizes.clone().zip(&values) {
+        let expected = if engine.has(Want::Grundy) {
+            plain.grundy_by_parts(&part(size))
+        } else {
+            plain.outcome(&part(size), Player::Left).map(|outcome| u64::from(outcome == Outcome::Win))
+        };
+        assert_eq!(Some(value), expected.ok(), "heap {size} of\n{text}");
+    }
     values.len() == sizes.count()
 }
 
@@ -56,6 +65,14 @@ fn near_misses_match_plain_recursion() {
     let mut rng = Rng::with_seed(4);
     let solved = (0..300).filter(|_| agrees(&random::near_miss(&mut rng), 30)).count();
     assert!(solved > 30, "only {solved} were solved");
+}
+
+#[test]
+fn games_of_any_shape_are_solved_or_declined() {
+    let families = [Family::Integer, Family::Misere, Family::Ending, Family::Splitting, Family::Cyclic];
+    let games = families.into_iter().flat_map(|family| family.games(60).chain(family.faulty_games(30)));
+    let solved = games.filter(|game| agrees(&game.text, 25)).count();
+    assert!(solved > 10, "only {solved} were solved");
 }
 
 #[test]
