@@ -15,6 +15,7 @@ const FUEL: u64 = 1 << 16;
 /// An impartial game whose position is one number with a lower bound.
 pub struct Game {
     pub rules: Arc<Rules>,
+    pub written: Arc<Rules>,
     pub budget: Budget,
     /// The size of the least heap, whose number is 0.
     pub first: i64,
@@ -50,6 +51,7 @@ impl Game {
         let outcomes = misere || ends_by(Verdict::LastMoverLoses);
         let mut game = Self {
             rules: rules.clone(),
+            written: setup.written.clone(),
             budget: setup.budget.clone(),
             first: 0,
             high: None,
@@ -66,10 +68,6 @@ impl Game {
             return Err("the range of the heap is empty".into());
         }
         Ok(game)
-    }
-
-    pub fn stage(&self) -> &Stage {
-        &self.rules.stages[0]
     }
 
     /// The value of an expression that reads no field, unless it fails or takes long.

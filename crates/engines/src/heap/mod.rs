@@ -224,7 +224,10 @@ impl Engine for TakeAndBreak {
             .saturating_add(stretch.from + 4096)
             .max(known.saturating_mul(2));
         let end = if is_provable(&stretch, self.table.game.outcomes) { goal.min(hope) } else { goal };
-        Ok((end - known).saturating_mul(stretch.cost(end / 2)) as u64)
+        // Below the stretch, each amount that comes into range costs a reading of them all.
+        let amounts = stretch.codes.iter().map(|code| code.amounts.len()).max().unwrap_or(0);
+        let readings = if known < stretch.from { amounts.saturating_pow(2).saturating_mul(1000) } else { 0 };
+        Ok((end - known).saturating_mul(stretch.cost(end / 2)).saturating_add(readings) as u64)
     }
 
     fn cover(&mut self, region: &Region, want: Want) -> Result<Result<(), Declined>, Error> {

@@ -12,8 +12,8 @@ mod path;
 mod system;
 mod trace;
 
-use grundy_lang::Span;
 use grundy_lang::rules::{Move, Verdict};
+use grundy_lang::{Rules, Span};
 
 use self::linear::{Linear, Probe};
 use self::moves::Moves;
@@ -59,7 +59,13 @@ pub struct Obstacle {
 
 /// The stretch that holds `heap`.
 pub fn read(game: &Game, heap: usize) -> Result<Stretch, Obstacle> {
-    let mut reader = Reader { game, path: Path::new(Probe::new(0), 0), place: None };
+    // Simplifying may lift work that is not linear out from under a guard that keeps it to small heaps.
+    read_as(game, &game.rules, heap)
+        .or_else(|obstacle| read_as(game, &game.written, heap).map_err(|_| obstacle))
+}
+
+fn read_as(game: &Game, rules: &Rules, heap: usize) -> Result<Stretch, Obstacle> {
+    let mut reader = Reader { game, rules, path: Path::new(Probe::new(0), 0), place: None };
     let mut modulus = 1;
     loop {
         let mut stretch = Stretch { from: 0, last: game.last(), endless: true, codes: Vec::new() };
@@ -94,6 +100,7 @@ pub fn read(game: &Game, heap: usize) -> Result<Stretch, Obstacle> {
 
 struct Reader<'a> {
     game: &'a Game,
+    rules: &'a Rules,
     path: Path,
     /// The line that is being read.
     place: Option<Span>,
@@ -122,10 +129,10 @@ impl Reader<'_> {
     }
 
     fn code(&mut self, heap: Linear) -> Result<Code, Halt> {
-        let stage = self.game.stage();
+        let stage = &self.rules.stages[0];
         for end in &stage.ends {
             self.place = Some(end.span);
-            if Trace::new(self.game, &mut self.path, heap)?.holds(&end.condition)? {
+            if Trace::new(self.game, self.rules, &mut self.path, heap)?.holds(&end.condition)? {
                 return Ok(Code { wins: end.verdict == Verdict::LastMoverLoses, ..Code::default() });
             }
         }
@@ -147,7 +154,7 @@ impl Reader<'_> {
     }
 
     fn follow(&mut self, rule: &Move, heap: Linear, moves: &mut Moves) -> Result<(), Halt> {
-        let added = Trace::new(self.game, &mut self.path, heap)?.parts(rule).and_then(|parts| {
+        let added = Trace::new(self.game, self.rules, &mut self.path, heap)?.parts(rule).and_then(|parts| {
             if self.game.outcomes && parts.len() > 1 {
                 return Err(Halt::Obstacle("splits the heap, and sums are solved only in normal play"));
             }

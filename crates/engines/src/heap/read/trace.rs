@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use grundy_lang::Value;
 use grundy_lang::expr::{Arith, Clause, Compare, Expr, Fold, Kind, Primitive, Target};
 use grundy_lang::numbers::{self, Undefined};
 use grundy_lang::rules::Move;
+use grundy_lang::{Rules, Value};
 
 use super::Halt;
 use super::linear::Linear;
@@ -63,6 +63,7 @@ type Body<'a, T> = &'a mut dyn FnMut(&mut T) -> Result<bool, Halt>;
 
 pub struct Trace<'a> {
     game: &'a Game,
+    rules: &'a Rules,
     path: &'a mut Path,
     frame: Vec<Term>,
     depth: usize,
@@ -70,11 +71,11 @@ pub struct Trace<'a> {
 
 impl<'a> Trace<'a> {
     /// A trace from the heap whose number is `heap`.
-    pub fn new(game: &'a Game, path: &'a mut Path, heap: Linear) -> Result<Self, Halt> {
-        let mut frame = vec![Term::truth(false); game.stage().locals];
+    pub fn new(game: &'a Game, rules: &'a Rules, path: &'a mut Path, heap: Linear) -> Result<Self, Halt> {
+        let mut frame = vec![Term::truth(false); rules.stages[0].locals];
         path.spend(1 + frame.len() / 16)?;
         frame[0] = Term::Number(path.fit(heap + game.first)?);
-        Ok(Self { game, path, frame, depth: 0 })
+        Ok(Self { game, rules, path, frame, depth: 0 })
     }
 
     /// The numbers of the heaps that a move leaves.
@@ -193,7 +194,7 @@ impl<'a> Trace<'a> {
         Ok(match &expr.kind {
             Kind::Const(value) => Term::new(value),
             Kind::Local(local) => self.frame[local.0].clone(),
-            Kind::Param(index) => Term::new(&self.game.rules.params[*index].value),
+            Kind::Param(index) => Term::new(&self.rules.params[*index].value),
             Kind::Let(local, value, body) => {
                 self.frame[local.0] = self.eval(value)?;
                 self.eval(body)?
@@ -223,7 +224,7 @@ impl<'a> Trace<'a> {
             Kind::Fold(fold, clauses, body) => self.fold(*fold, clauses, body)?,
             Kind::Primitive(primitive, arguments) => self.primitive(*primitive, arguments, expr)?,
             Kind::Call(index, arguments) => {
-                let function = &self.game.rules.functions[*index];
+                let function = &self.rules.functions[*index];
                 let mut frame = self.all(arguments)?;
                 frame.resize(function.locals, Term::truth(false));
                 let outer = std::mem::replace(&mut self.frame, frame);
