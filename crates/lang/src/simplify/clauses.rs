@@ -9,6 +9,9 @@ use super::order::{self, Steps, When};
 use crate::expr::{Clause, Expr, Fold, Kind, Local};
 use crate::value::{Type, Value};
 
+/// The longest written list that is taken apart. Putting the pieces back takes quadratic time.
+pub(super) const MOST_PIECES: usize = 64;
+
 /// What is done with each binding of some clauses.
 pub(super) struct Tail<'a> {
     pub steps: Steps<'a>,
@@ -36,6 +39,7 @@ impl Simplifier<'_> {
         let mut value = self.float_lets(value, out);
         match value.kind {
             Kind::Const(_) | Kind::Local(_) => return value,
+            Kind::List(ref members) if members.len() > MOST_PIECES => {}
             Kind::List(_) | Kind::Range(..) => {
                 for piece in value.children_mut() {
                     *piece = self.push_let(take(piece), out);

@@ -30,7 +30,8 @@ const INLINED_NODES: usize = 4_000;
 
 /// The same rules with params and constants folded in, functions inlined and loops tidied.
 ///
-/// Moves and `end`s that can never apply are gone, and so are the functions that only queries use.
+/// Moves and `end`s that can never apply are gone, and so are the functions that only queries use. Loops may
+/// have other variables. So what kind of game it is, and how a move is described, are read from the written rules.
 pub fn simplify(rules: &Rules) -> Rules {
     let mut simplifier = Simplifier::new(rules);
     let mut simple = Rules {

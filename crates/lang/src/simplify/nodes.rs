@@ -1,7 +1,7 @@
 //! Rewrites of one node whose children are already simple.
 
 use super::Simplifier;
-use super::clauses::{Consumer, Tail};
+use super::clauses::{Consumer, MOST_PIECES, Tail};
 use super::order::When;
 use crate::expr::{Arith, Clause, Compare, Expr, Fold, Kind, Local, Primitive};
 use crate::value::{Type, Value};
@@ -63,6 +63,7 @@ impl Simplifier<'_> {
         };
         let length = members.len() as i64;
         let index = match (op, arguments.get(1).and_then(number)) {
+            _ if members.len() > MOST_PIECES => return node(Kind::Primitive(op, arguments)),
             (Primitive::Len, _) => None,
             (Primitive::Index, Some(index)) if (0..length).contains(&index) => Some(index as usize),
             _ => return node(Kind::Primitive(op, arguments)),

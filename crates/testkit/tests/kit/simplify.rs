@@ -106,7 +106,7 @@ fn random_games_behave_alike() {
 }
 
 #[test]
-#[ignore = "takes about a minute"]
+#[ignore = "takes over a minute"]
 fn many_random_games_behave_alike() {
     compare_random(1_000);
 }
@@ -146,7 +146,8 @@ fn near_misses_of_each_rewrite_behave_alike() {
         "def f(k) = 0 if k == 0 else f(k - 1)\ndef g(k) = f(9) if k == 0 else g(k - 1)\nmove g(9_995) if n == 3",
     ];
     let starts: Vec<_> = (0..8).chain([i64::MAX]).map(|n| flat::part(0, &[n.into()])).collect();
-    for text in texts {
+    let long = format!("move xs[3] + len(xs) let xs = [{}6 // (n - 3)]", "n - 1, ".repeat(2_000));
+    for text in texts.into_iter().chain([long.as_str()]) {
         compare(&rules(&format!("position n\n{text}")), &starts, text);
     }
 }
