@@ -4,6 +4,7 @@
 //! [declines](Declined), and then covers whole regions of positions at a time. The planner offers them only
 //! impartial two-player games without scores, under the disjunctive sum and with no operator.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use grundy_lang::flat::HEADER;
@@ -97,7 +98,7 @@ impl Tally {
 ///
 /// An engine never reports an error of the rules, since it may visit positions that play cannot reach. It
 /// leaves the positions that depend on such an error unknown, and search then finds the error or the answer.
-pub trait Engine: Send {
+pub trait Engine: Any + Send {
     /// The name that `-v` shows and that checkpoints store.
     fn name(&self) -> &'static str;
 

@@ -2,5 +2,18 @@
 //!
 //! This crate is internal to `grundy` and has no stable interface. It knows no game by name.
 
+mod audit;
 pub mod engine;
+mod game;
 pub mod heap;
+mod key;
+pub mod meaning;
+mod planner;
+mod positions;
+mod retrograde;
+mod search;
+mod table;
+
+pub use audit::audit;
+pub use game::operator::{describe, superposition, unwrap, wrap};
+pub use planner::{Choice, Moves, Pick, Score, Solver};

@@ -183,6 +183,51 @@ pub enum Property {
     BestMoves,
 }
 
+impl Property {
+    pub const ALL: [Self; 15] = [
+        Self::Winning,
+        Self::Losing,
+        Self::Drawn,
+        Self::Outcome,
+        Self::Grundy,
+        Self::Remoteness,
+        Self::Birthday,
+        Self::Score,
+        Self::Scores,
+        Self::Margin,
+        Self::Payoff,
+        Self::Safe,
+        Self::Options,
+        Self::WinningMoves,
+        Self::BestMoves,
+    ];
+
+    /// Its name in queries, flags and JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Winning => "winning",
+            Self::Losing => "losing",
+            Self::Drawn => "drawn",
+            Self::Outcome => "outcome",
+            Self::Grundy => "grundy",
+            Self::Remoteness => "remoteness",
+            Self::Birthday => "birthday",
+            Self::Score => "score",
+            Self::Scores => "scores",
+            Self::Margin => "margin",
+            Self::Payoff => "payoff",
+            Self::Safe => "safe",
+            Self::Options => "options",
+            Self::WinningMoves => "winning_moves",
+            Self::BestMoves => "best_moves",
+        }
+    }
+
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|property| property.name() == name)
+    }
+}
+
 /// A call such as `winning(0, target = n)`.
 #[derive(Clone, Debug)]
 pub struct Question {

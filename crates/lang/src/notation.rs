@@ -4,6 +4,9 @@ use crate::flat;
 use crate::rules::Rules;
 use crate::value::{Type, Value};
 
+/// The sum of no parts. The brackets tell it from a word.
+pub const NOTHING: &str = "(nothing)";
+
 /// A value as the language writes it.
 pub fn value(value: &Value, ty: &Type) -> String {
     match ty {
@@ -100,5 +103,5 @@ pub fn sum(rules: &Rules, sum: &[i64]) -> String {
         let (stage, values) = flat::fields(rules, part);
         fields(rules, stage, &values)
     };
-    if sum.is_empty() { "nothing".into() } else { flat::parts(sum).map(part).collect::<Vec<_>>().join(" + ") }
+    if sum.is_empty() { NOTHING.into() } else { flat::parts(sum).map(part).collect::<Vec<_>>().join(" + ") }
 }

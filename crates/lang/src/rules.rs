@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use grundy_theory::{Compound, Outcome, Play, Player};
 
-use crate::expr::{Clause, Expr, Target};
+use crate::expr::{Clause, Expr, Kind, Target};
 use crate::source::{Sources, Span};
 use crate::value::{Type, Value};
 
@@ -22,7 +22,7 @@ pub struct Rules {
     /// The kinds of position. Play starts in the first.
     pub stages: Vec<Stage>,
     pub convention: Convention,
-    /// The operators applied to the game, innermost first.
+    /// The operators applied to the game, innermost first. Each argument is a param or a constant.
     pub operators: Vec<Operator<Expr>>,
     pub words: Words,
 }
@@ -49,6 +49,27 @@ impl Rules {
     pub fn has_scores(&self) -> bool {
         self.moves().any(|rule| rule.score.is_some())
             || self.stages.iter().any(|stage| !stage.final_scores.is_empty())
+    }
+
+    /// Whether any field declares a symmetry.
+    pub fn has_symmetry(&self) -> bool {
+        self.stages.iter().flat_map(|stage| &stage.fields).any(|field| !field.symmetry.is_trivial())
+    }
+
+    /// The operators, with the values of their arguments.
+    pub fn applied_operators(&self) -> Vec<Operator<Value>> {
+        let value = |argument: &Expr| match &argument.kind {
+            Kind::Param(index) => self.params[*index].value.clone(),
+            _ => argument.constant().cloned().unwrap_or(Value::FALSE),
+        };
+        let applied = |operator: &Operator<Expr>| match operator {
+            Operator::Pass { available } => Operator::Pass { available: value(available) },
+            Operator::Building { tokens } => Operator::Building { tokens: value(tokens) },
+            Operator::Quantum { ruleset, width } => {
+                Operator::Quantum { ruleset: value(ruleset), width: value(width) }
+            }
+        };
+        self.operators.iter().map(applied).collect()
     }
 
     /// The move rules of every stage.

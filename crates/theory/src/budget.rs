@@ -128,9 +128,14 @@ impl Budget {
         self.0.limits.threads.max(1)
     }
 
+    /// The bytes that leases hold.
+    pub fn used(&self) -> usize {
+        self.0.leased.load(Relaxed)
+    }
+
     /// The bytes that no lease holds.
     pub fn available(&self) -> usize {
-        self.memory_limit().saturating_sub(self.0.leased.load(Relaxed))
+        self.memory_limit().saturating_sub(self.used())
     }
 
     /// The reason to give when work needs more than is [available](Self::available).

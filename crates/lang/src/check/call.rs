@@ -3,9 +3,8 @@
 use std::sync::Arc;
 
 use super::builtin::BUILTINS;
-use super::question::PROPERTIES;
 use super::{Checked, Checker, LIBRARY, LIBRARY_TEXT, Scope};
-use crate::expr::{Expr, Kind};
+use crate::expr::{Expr, Kind, Property};
 use crate::rules::Function;
 use crate::source::{Diagnostic, Span};
 use crate::syntax::tree::{Call, Def};
@@ -214,7 +213,7 @@ impl Checker {
 
     fn function_names(&self, module: usize) -> Vec<&str> {
         let defs = self.modules[module].defs.iter().chain(self.modules[LIBRARY].defs.iter());
-        let built_in = BUILTINS.into_iter().chain(PROPERTIES.map(|(name, _)| name)).chain(["split"]);
+        let built_in = BUILTINS.into_iter().chain(Property::ALL.map(Property::name)).chain(["split"]);
         defs.map(|def| def.name.text.as_str()).chain(built_in).filter(|name| !name.starts_with('_')).collect()
     }
 

@@ -174,10 +174,12 @@ pub struct Query {
 }
 
 impl Program {
-    /// Types a file. Each of `params` is a name and a value as a person would type it.
+    /// Types a file. Each of `params` is a name and a value as a person would type it, and each of
+    /// `operators` is the rest of a `with` line to add.
     pub fn load(
         source: &Source,
         params: &[(String, String)],
+        operators: &[String],
         library: &dyn Library,
         budget: &Budget,
     ) -> Result<Self, Error> {
@@ -187,7 +189,12 @@ impl Program {
         let given =
             params.iter().map(|(name, text)| (name.clone(), None, Given::Text(text.clone()))).collect();
         let context = Context { library, chain: vec![source.name.clone()], given };
-        let typed = syntax::statements(&checker.source_text(file).text, file).and_then(|statements| {
+        let typed = syntax::statements(&checker.source_text(file).text, file).and_then(|mut statements| {
+            for operator in operators {
+                let line =
+                    checker.sources.add("operator", &format!("with {}", operator.replace(['\n', '\r'], " ")));
+                statements.append(&mut syntax::statements(&checker.source_text(line).text, line)?);
+            }
             checker.file(file, &statements, context)?;
             Ok((checker.rules()?, statements))
         });
@@ -251,5 +258,5 @@ impl Library for NoLibrary {
 /// Types a rule file that uses no other, with its params at their defaults.
 pub fn parse(text: &str) -> Result<Rules, Error> {
     let source = Source { name: "rules".into(), text: text.into() };
-    Ok(Rules::clone(Program::load(&source, &[], &NoLibrary, &Budget::default())?.rules()))
+    Ok(Rules::clone(Program::load(&source, &[], &[], &NoLibrary, &Budget::default())?.rules()))
 }

@@ -6,30 +6,11 @@ use crate::source::{Diagnostic, Span};
 use crate::syntax::tree::{Call, Form, Node};
 use crate::value::Type;
 
-pub const PROPERTIES: [(&str, Property); 15] = [
-    ("winning", Property::Winning),
-    ("losing", Property::Losing),
-    ("drawn", Property::Drawn),
-    ("outcome", Property::Outcome),
-    ("grundy", Property::Grundy),
-    ("remoteness", Property::Remoteness),
-    ("birthday", Property::Birthday),
-    ("score", Property::Score),
-    ("scores", Property::Scores),
-    ("margin", Property::Margin),
-    ("payoff", Property::Payoff),
-    ("safe", Property::Safe),
-    ("options", Property::Options),
-    ("winning_moves", Property::WinningMoves),
-    ("best_moves", Property::BestMoves),
-];
-
 impl Checker {
     /// Types a question, if the name is one.
     pub(super) fn question(&mut self, scope: &mut Scope, call: &Call, span: Span) -> Checked<Option<Expr>> {
-        let Some((name, property)) = PROPERTIES.into_iter().find(|(name, _)| *name == call.name.text) else {
-            return Ok(None);
-        };
+        let name = &call.name.text;
+        let Some(property) = Property::from_name(name) else { return Ok(None) };
         if !scope.query {
             return Err(Diagnostic::at(call.name.span, format!("the rules cannot use `{name}`"))
                 .help("it asks about the finished game, so it belongs in an `ask` or a `claim`"));

@@ -43,7 +43,10 @@ impl Run<'_> {
                 return Ok(Value::Int(argument.big().magnitude().count_ones() as i64));
             }
             _ => {
-                return Err(fault(span, "primes and divisors are only found for numbers that fit in 64 bits"));
+                return Err(fault(
+                    span,
+                    "primes and divisors are only found for numbers that fit in 64 bits",
+                ));
             }
         };
         let mut list = Vec::new();

@@ -99,6 +99,18 @@ impl Interpreter {
         self.run(|run| run.start_part(stage, given))
     }
 
+    /// Whether every field of a part is in its range.
+    pub fn is_in_range(&mut self, part: &[i64]) -> Result<bool, Error> {
+        self.at(part, |run, stage, frame| Ok(run.first_outside(stage, usize::MAX, frame)?.is_none()))
+    }
+
+    /// Whether the leading fields of a stage can have these values.
+    pub fn admits(&mut self, stage: usize, mut frame: Vec<Value>) -> Result<bool, Error> {
+        let given = frame.len();
+        frame.resize(self.rules.stages[stage].locals, Value::FALSE);
+        self.run(|run| Ok(run.first_outside(stage, given, &mut frame)?.is_none()))
+    }
+
     /// The sum that a start stands for, after any `becomes` lines.
     pub fn enter(&mut self, part: &[i64]) -> Result<Vec<i64>, Error> {
         if self.rules.stages[part[1] as usize].entry.is_none() {
@@ -175,7 +187,20 @@ impl<'a> Run<'a> {
     }
 }
 
+struct NoAnswers;
+
+impl Oracle for NoAnswers {
+    fn answer(&mut self, _: Asked, _: &Type) -> Result<Value, Error> {
+        Err(Error::input("there is no game to ask about here"))
+    }
+}
+
 impl Query {
+    /// The value of a query that asks about no position.
+    pub fn constant(&self, budget: &Budget) -> Result<Value, Error> {
+        self.answer(&mut NoAnswers, budget)
+    }
+
     /// The value of the query.
     pub fn answer(&self, oracle: &mut dyn Oracle, budget: &Budget) -> Result<Value, Error> {
         let (mut meter, mut frame) = (Meter::new(budget.clone()), vec![Value::FALSE; self.locals]);

@@ -95,12 +95,10 @@ impl<'r> Run<'r> {
             if declared.fields.iter().any(|field| field.declared_range) {
                 fields.resize(declared.locals, Value::FALSE);
             }
-            for (index, field) in declared.fields.iter().enumerate() {
-                if !run.in_range(field, index, &mut fields)? {
-                    fields.truncate(count);
-                    dropped = Some(Dropped { stage, fields, field: index });
-                    return Ok(false);
-                }
+            if let Some(field) = run.first_outside(stage, count, &mut fields)? {
+                fields.truncate(count);
+                dropped = Some(Dropped { stage, fields, field });
+                return Ok(false);
             }
             let before = sum.len();
             flat::record(sum, stage as i64, |sum| {
@@ -144,6 +142,21 @@ impl<'r> Run<'r> {
                 self.each_part(branch, frame, visit)
             }
         }
+    }
+
+    /// The first of a stage's leading `count` fields that is outside its range.
+    pub(super) fn first_outside(
+        &mut self,
+        stage: usize,
+        count: usize,
+        frame: &mut [Value],
+    ) -> Step<Option<usize>> {
+        for (index, field) in self.rules.stages[stage].fields.iter().enumerate().take(count) {
+            if !self.in_range(field, index, frame)? {
+                return Ok(Some(index));
+            }
+        }
+        Ok(None)
     }
 
     fn in_range(&mut self, field: &Field, index: usize, frame: &mut [Value]) -> Step<bool> {

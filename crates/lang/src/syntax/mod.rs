@@ -10,6 +10,7 @@ pub mod tree;
 
 use crate::source::Diagnostic;
 use cursor::Parser;
+pub use cursor::unescape;
 use tree::{Node, Statement};
 
 /// Parses a rule file, which is file number `file` of the sources.

@@ -1,4 +1,4 @@
-use grundy_lang::{Asked, Error, NoLibrary, Oracle, Program, Source, Type, Value, notation};
+use grundy_lang::{Error, NoLibrary, Program, Source, notation};
 use grundy_theory::Budget;
 
 const RULES: &str = "position n
@@ -7,18 +7,10 @@ def twice(xs) = xs + xs
 def depth(k) = 0 if k == 0 else 1 + depth(k - 1)
 ";
 
-struct NoAnswers;
-
-impl Oracle for NoAnswers {
-    fn answer(&mut self, _: Asked, _: &Type) -> Result<Value, Error> {
-        Err(Error::input("no answers here"))
-    }
-}
-
 pub fn evaluate(text: &str) -> Result<String, Error> {
     let (source, budget) = (Source { name: "rules".into(), text: RULES.into() }, Budget::default());
-    let query = Program::load(&source, &[], &NoLibrary, &budget)?.query(text)?;
-    Ok(notation::value(&query.answer(&mut NoAnswers, &budget)?, &query.expr.ty))
+    let query = Program::load(&source, &[], &[], &NoLibrary, &budget)?.query(text)?;
+    Ok(notation::value(&query.constant(&budget)?, &query.expr.ty))
 }
 
 #[test]

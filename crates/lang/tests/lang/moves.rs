@@ -30,7 +30,7 @@ fn rules_give_their_options() {
         ("position x = 2, y = 1\ndef w = 2 * x + y\ndef half(k) = w // k\nmove (half(2), 0)", "(2, 0)"),
         (
             "position n = 3\nmove split([1, 2])\nmove split(k for k in 1..n)\nmove split()",
-            "1 + 2; 1 + 2 + 3; nothing",
+            "1 + 2; 1 + 2 + 3; (nothing)",
         ),
         ("position n: int = 0\nmove n - 1", "-1"),
         ("position xs: bag = [1, 0]\nmove xs.take(i, 1) for i in indices(xs)", "[0, 0]"),

@@ -1,0 +1,232 @@
+//! The moves from a position: all of them, those that win, and those that are best.
+
+use grundy_lang::Error;
+use grundy_lang::flat::{self, Options};
+use grundy_theory::{Budget, Limits, Outcome, Play, Player, Stop};
+
+use super::values::decided;
+use super::{Score, Solver};
+use crate::search::Found;
+use crate::search::fold::Measure;
+
+/// The most memory for the options of one position, when its moves are listed.
+const MAX_OPTION_BYTES: usize = 1 << 30;
+
+/// The most words in one list of moves.
+const MAX_LISTED_WORDS: usize = 1 << 23;
+
+/// The work spent at the least on looking for cycles, and the options on laying out a graph that has one.
+const CYCLE_PROBE: u64 = 10_000_000;
+const GRAPH_ALLOWANCE: u64 = 4_000_000;
+
+/// Which moves to list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pick {
+    All,
+    /// Those that win. Where play can cycle, only those that win soonest, since others may go round for ever.
+    Winning,
+    /// Those that keep the position's result.
+    Best,
+}
+
+/// The positions that some moves lead to, in the order of the rules. There may be repeats.
+#[derive(Debug, Default)]
+pub struct Moves {
+    pub results: Vec<Vec<i64>>,
+    /// Whether there may be more, which were too many to list or to judge.
+    pub partial: bool,
+    words: usize,
+}
+
+impl Moves {
+    fn push(&mut self, pieces: &[&[i64]]) {
+        self.words += pieces.iter().map(|piece| piece.len()).sum::<usize>() + 4;
+        self.partial |= self.words > MAX_LISTED_WORDS;
+        if self.words <= MAX_LISTED_WORDS {
+            self.results.push(pieces.concat());
+        }
+    }
+}
+
+impl Solver {
+    pub fn moves(&mut self, sum: &[i64], mover: Player, pick: Pick) -> Result<Moves, Error> {
+        let plain = self.rules.convention.players == 2 && self.rules.convention.play != Play::Scoring;
+        if plain && pick == Pick::Winning && self.outcome(sum, mover)? != Outcome::Win {
+            return Ok(Moves::default());
+        }
+        let by_parts = self.adds && !self.growing && pick == Pick::Winning && self.falls_apart(sum);
+        if by_parts && let Some(total) = self.finite_grundy(sum)? {
+            return self.moves_by_parts(sum, total);
+        }
+        let Some(options) = self.options(sum, mover)? else {
+            return Ok(Moves { partial: true, ..Moves::default() });
+        };
+        let verdicts = match pick {
+            Pick::All => options.iter().map(|_| Some(true)).collect(),
+            _ if !plain && !self.scores => self.judge_seats(&options, pick)?,
+            Pick::Best if self.scores => self.judge_scores(&options, mover, pick)?,
+            _ if !plain => self.judge_scores(&options, mover, pick)?,
+            _ => self.judge_outcomes(sum, &options, mover)?,
+        };
+        let mut moves = Moves::default();
+        for ((_, option), verdict) in options.iter().zip(verdicts) {
+            moves.partial |= verdict.is_none();
+            if verdict == Some(true) {
+                moves.push(&[option]);
+            }
+        }
+        Ok(moves)
+    }
+
+    /// Whether neither player can move in a part.
+    pub fn is_dead(&mut self, part: &[i64]) -> Result<bool, Error> {
+        Ok(!self.positions.sums.is_alive(part)?)
+    }
+
+    /// The options, unless they are too many to hold.
+    fn options(&mut self, sum: &[i64], mover: Player) -> Result<Option<Options>, Error> {
+        let memory = Some(MAX_OPTION_BYTES.min(self.budget.available() / 2));
+        let mut options = Options::new(&Budget::new(Limits { memory, ..Limits::default() }));
+        if self.positions.sums.ending(sum)?.is_some() {
+            return Ok(Some(options));
+        }
+        match self.positions.sums.options(sum, mover, false, &mut options) {
+            Err(Error::Limit { stop: Stop::Memory(_), .. }) => Ok(None),
+            result => result.map(|()| Some(options)),
+        }
+    }
+
+    /// The moves that bring the nim-sum from `total` to 0, found in each part on its own.
+    fn moves_by_parts(&mut self, sum: &[i64], total: u64) -> Result<Moves, Error> {
+        let (mut moves, mut start) = (Moves::default(), 0);
+        for part in flat::parts(sum) {
+            let wanted = self.finite_grundy(part)?.map(|value| value ^ total);
+            let options = self.options(part, Player::Left)?;
+            moves.partial |= options.is_none();
+            for (_, option) in options.iter().flat_map(Options::iter) {
+                if self.finite_grundy(option)? == wanted {
+                    moves.push(&[&sum[..start], option, &sum[start + part.len()..]]);
+                }
+            }
+            start += part.len();
+            self.budget.check()?;
+            if moves.words > MAX_LISTED_WORDS {
+                break;
+            }
+        }
+        Ok(moves)
+    }
+
+    /// Whether each option keeps the position's outcome, and makes progress if that is a win.
+    fn judge_outcomes(
+        &mut self,
+        sum: &[i64],
+        options: &Options,
+        mover: Player,
+    ) -> Result<Vec<Option<bool>>, Error> {
+        let (wanted, next) = (self.outcome(sum, mover)?.reversed(), mover.opponent());
+        if wanted == Outcome::Win {
+            return Ok(options.iter().map(|_| Some(true)).collect());
+        }
+        self.probe_for_cycles(sum, mover)?;
+        if !self.is_cyclic() && !self.growing {
+            let verdicts = options.iter().map(|(_, option)| Ok(Some(self.outcome(option, next)? == wanted)));
+            let verdicts = verdicts.collect::<Result<_, Error>>()?;
+            if !self.is_cyclic() {
+                return Ok(verdicts);
+            }
+        }
+        let allowance = GRAPH_ALLOWANCE.max(16 * self.forced.work());
+        if !self.growing
+            && let Some(node) = self.retrograde.explore(&mut self.positions, sum, mover, allowance)?
+        {
+            let (_, moves) = self.retrograde.remoteness(node)?;
+            let judge = |(_, option)| {
+                let node = self.explore(option, next)?;
+                let (outcome, left) = self.retrograde.remoteness(node)?;
+                Ok(Some(outcome == wanted && (wanted == Outcome::Draw || left < moves)))
+            };
+            return options.iter().map(judge).collect();
+        }
+        // The graph is too large to lay out, so progress is measured by the order in which results were forced.
+        self.forced.outcome(&mut self.positions, sum, mover, u64::MAX)?;
+        let settled = self.forced.known(&mut self.positions, sum, mover).map_or(0, |(_, when)| when);
+        let judge = |(_, option)| match self.forced.known(&mut self.positions, option, next) {
+            Some((Outcome::Loss, when)) if when > settled => None,
+            known => known.map(|(outcome, _)| outcome == wanted),
+        };
+        Ok(options.iter().map(judge).collect())
+    }
+
+    /// A search for the outcome stops at the first winning move, so it can miss a cycle. This looks further.
+    fn probe_for_cycles(&mut self, sum: &[i64], mover: Player) -> Result<(), Error> {
+        if self.is_cyclic() || self.growing || self.adds && self.known_grundy(sum).is_some() {
+            return Ok(());
+        }
+        let allowance =
+            CYCLE_PROBE.max(self.searches.iter().map(|search| search.work / 4).max().unwrap_or(0));
+        let index = self.search_index(Measure::Birthday);
+        match self.searches[index].run(&mut self.positions, sum, mover, Some(allowance))? {
+            Found::Cycle(cycle) => self.found_cycle(cycle),
+            Found::Growing => {
+                self.growing =
+                    self.forced.outcome(&mut self.positions, sum, mover, CYCLE_PROBE / 100)?.is_some()
+            }
+            Found::Value(_) | Found::Paused => {}
+        }
+        Ok(())
+    }
+
+    /// Judges options by what they pay the mover among three or more players.
+    fn judge_seats(&mut self, options: &Options, pick: Pick) -> Result<Vec<Option<bool>>, Error> {
+        let last = self.rules.convention.players as u32 - 1;
+        let ranked = self.rules.convention.play == Play::Ranked;
+        let gain = |(_, option)| -> Result<u32, Error> {
+            Ok(match ranked {
+                true => self.payoff(option)?.checked_sub(1).unwrap_or(last),
+                false => last * u32::from(self.safe(option)?.contains(&last)),
+            })
+        };
+        let gains = options.iter().map(gain).collect::<Result<Vec<_>, _>>()?;
+        let wanted = if pick == Pick::Winning { Some(&last) } else { gains.iter().max() };
+        Ok(gains.iter().map(|gain| Some(Some(gain) == wanted)).collect())
+    }
+
+    fn judge_scores(
+        &mut self,
+        options: &Options,
+        mover: Player,
+        pick: Pick,
+    ) -> Result<Vec<Option<bool>>, Error> {
+        let next = mover.opponent();
+        let standings =
+            options.iter().map(|(score, option)| Ok(self.standing(option, next)?.map(|s| s.before(score))));
+        let gains: Vec<(bool, (Outcome, Option<Score>))> =
+            match standings.collect::<Result<Option<Vec<_>>, Error>>()? {
+                Some(standings) => standings
+                    .into_iter()
+                    .map(|s| (decided(s) == Outcome::Win, (s.verdict, Some(Score::Lead(s.lead)))))
+                    .collect(),
+                None => {
+                    let gain = |(points, option): (i64, &[i64])| {
+                        let [theirs, ours] = self.margins(option, next)?;
+                        let margins = [
+                            ours.map(|lead| lead.before(0).before(points)),
+                            theirs.map(|lead| lead.before(points).before(0)),
+                        ];
+                        let score = self.settle(margins);
+                        let scoring = self.rules.convention.play == Play::Scoring;
+                        let verdict =
+                            if scoring { Outcome::Draw } else { self.outcome(option, next)?.reversed() };
+                        Ok((score > Some(Score::Lead(0)), (verdict, score)))
+                    };
+                    options.iter().map(gain).collect::<Result<_, Error>>()?
+                }
+            };
+        let best = gains.iter().map(|(_, gain)| *gain).max();
+        Ok(gains
+            .into_iter()
+            .map(|(wins, gain)| Some(if pick == Pick::Winning { wins } else { Some(gain) == best }))
+            .collect())
+    }
+}
