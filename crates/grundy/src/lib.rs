@@ -1,1 +1,56 @@
+//! A solver for combinatorial games: write the rules, and get who wins and how.
+//!
+//! ```
+//! use grundy::{Game, Outcome, Settings};
+//!
+//! let rules = "position n\nmove n - k for k in [1, 3, 4]";
+//! let mut game = Game::parse(rules, &Settings::default())?;
+//!
+//! let position = game.position("10")?;
+//! let solution = game.solve(&position, &[])?;
+//! assert_eq!(solution.outcome(), Some(Outcome::Win));
+//! assert_eq!(solution.grundy(), Some(1));
+//! assert_eq!(solution.winning_moves()[0].to().to_string(), "9");
+//!
+//! assert_eq!(game.period()?.period(), Some(7));
+//! let query = game.query("count(losing(n) for n in 1..700)")?;
+//! assert_eq!(game.ask(&query)?.to_string(), "200");
+//! # Ok::<(), grundy::Error>(())
+//! ```
+//!
+//! Every result has a `to_json` that gives what the command line prints with `--json`.
 
+#![warn(missing_docs)]
+
+mod answer;
+mod ask;
+mod batch;
+mod catalogue;
+mod error;
+mod files;
+mod game;
+mod moves;
+mod octal;
+mod period;
+mod position;
+mod report;
+mod settings;
+mod solve;
+mod table;
+
+pub use ask::{Query, Reply};
+pub use batch::batch;
+pub use catalogue::{Entry, catalogue};
+pub use error::{Error, ErrorKind};
+pub use files::lines;
+pub use game::Game;
+pub use grundy_theory::{Compound, Interrupt, Outcome, Play, Player, Progress, Status};
+pub use moves::Move;
+pub use period::Period;
+pub use position::Position;
+pub use settings::{Engine, Settings};
+pub use solve::Solution;
+pub use table::{Row, Summary, Table};
+
+/// A JSON value. Its integers are exact, however large.
+pub type Json = serde_json::Value;

@@ -1,0 +1,185 @@
+//! The commands and their options.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use grundy::{Compound, Engine, Play, Player, Settings};
+
+const AFTER_HELP: &str = "\
+GAME is a rule file, a name from `grundy list`, or an octal code such as 0.77.
+
+Exit status: 0 done, 2 bad input, 3 a limit was reached or the question is undecided.";
+
+/// A solver for combinatorial games: write the rules, and get who wins and how.
+#[derive(Parser)]
+#[command(name = "grundy", version, after_help = AFTER_HELP)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub options: Options,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Who wins, the values, and the winning moves
+    #[command(allow_negative_numbers = true)]
+    Solve {
+        /// A rule file, a catalogue name or an octal code
+        game: String,
+        /// Such as 6,2,1 or "3,5 + 1,2" or 4x5 or abba; `-` reads one a line from standard input
+        positions: Vec<String>,
+    },
+    /// The values of every position in some ranges
+    #[command(allow_negative_numbers = true)]
+    Table {
+        /// A rule file, a catalogue name or an octal code
+        game: String,
+        /// One for each number in a position, such as 0..99; 3x0..9 is three of them
+        #[arg(required = true)]
+        ranges: Vec<String>,
+        #[command(flatten)]
+        form: Form,
+    },
+    /// The least period and preperiod of a game of one heap, proved
+    Period {
+        /// A rule file, a catalogue name or an octal code
+        game: String,
+    },
+    /// Answer queries, or with none the file's `ask` lines
+    Ask {
+        /// A rule file, a catalogue name or an octal code
+        game: String,
+        /// Such as "count(losing(n) for n in 1..100)"
+        queries: Vec<String>,
+    },
+    /// Answer many requests, given as JSON Lines
+    Batch {
+        /// The requests; by default, standard input
+        file: Option<PathBuf>,
+    },
+    /// List the games of the catalogue
+    List,
+    /// A game's source, its rules in words, and the moves from a position
+    #[command(allow_negative_numbers = true)]
+    Show {
+        /// A rule file, a catalogue name or an octal code
+        game: String,
+        /// The position whose moves are listed; by default, a small one
+        position: Vec<String>,
+    },
+}
+
+/// How a table is printed, if not as a grid.
+#[derive(Args)]
+#[group(multiple = false)]
+pub struct Form {
+    /// Print comma-separated values
+    #[arg(long)]
+    pub csv: bool,
+    /// Print an OEIS b-file: an index and a value on each line
+    #[arg(long)]
+    pub bfile: bool,
+    /// Print only counts, and the sum and maximum of the values
+    #[arg(long)]
+    pub summary: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum EngineName {
+    /// Native code, and the fastest engine that suits the rules
+    Auto,
+    /// Plain search on the interpreter
+    Reference,
+}
+
+#[derive(Args)]
+pub struct Options {
+    /// Set a param of the game
+    #[arg(short, long = "param", global = true, value_name = "NAME=VALUE", value_parser = param)]
+    params: Vec<(String, String)>,
+    /// What to compute: outcome, grundy, remoteness, birthday, score, scores, margin, payoff, safe,
+    /// winning_moves, best_moves or options. Repeatable
+    #[arg(long = "value", global = true, value_name = "NAME", value_delimiter = ',')]
+    values: Vec<String>,
+    /// Override the file's play convention
+    #[arg(long, global = true, ignore_case = true, value_parser = named(Play::NAMES, Play::from_name))]
+    play: Option<Play>,
+    /// Override the number of players
+    #[arg(long, global = true, value_name = "K")]
+    players: Option<usize>,
+    /// Who starts, where the players differ
+    #[arg(long, global = true, ignore_case = true, value_parser = named(Player::NAMES, Player::from_name))]
+    first: Option<Player>,
+    /// How the parts of a sum combine
+    #[arg(long, global = true, ignore_case = true, value_parser = named(Compound::NAMES, Compound::from_name))]
+    sum: Option<Compound>,
+    /// Apply an operator: pass, "building 6" or "quantum('A', 2)"
+    #[arg(long, global = true, value_name = "OPERATOR")]
+    with: Vec<String>,
+    /// Print one JSON object a line
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// The most threads to use [default: all cores]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    threads: Option<u16>,
+    /// Stop after this long [default: no limit]
+    #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
+    time_limit: Option<Duration>,
+    /// Stop before using more than this, such as 500M or 4G [default: half the memory]
+    #[arg(long, global = true, value_name = "SIZE", value_parser = size)]
+    memory_limit: Option<usize>,
+    /// How positions are solved
+    #[arg(long, global = true, value_enum, default_value = "auto")]
+    engine: EngineName,
+    /// Say which engine was chosen, and why
+    #[arg(short, long, global = true)]
+    pub verbose: bool,
+}
+
+impl Options {
+    pub fn settings(&self) -> Settings {
+        let mut settings = Settings::default();
+        settings.params.clone_from(&self.params);
+        settings.with.clone_from(&self.with);
+        (settings.play, settings.players, settings.first, settings.sum) =
+            (self.play, self.players, self.first, self.sum);
+        (settings.time_limit, settings.memory_limit) = (self.time_limit, self.memory_limit);
+        settings.threads = self.threads.map(usize::from);
+        settings.engine = match self.engine {
+            EngineName::Auto => Engine::Auto,
+            EngineName::Reference => Engine::Reference,
+        };
+        settings
+    }
+
+    pub fn values(&self) -> Vec<&str> {
+        self.values.iter().map(String::as_str).collect()
+    }
+}
+
+fn named<T: Clone + Send + Sync + 'static>(
+    names: &'static [&'static str],
+    find: fn(&str) -> Option<T>,
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(names).try_map(move |name| find(&name.to_lowercase()).ok_or("unknown name"))
+}
+
+fn param(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("write NAME=VALUE, such as k=2")?;
+    Ok((name.trim().into(), value.trim().into()))
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.trim().trim_end_matches('s').parse().ok().filter(|&seconds: &f64| seconds > 0.0);
+    seconds
+        .map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
+        .ok_or("give a positive number of seconds")
+}
+
+fn size(text: &str) -> Result<usize, &'static str> {
+    let bytes = parse_size::Config::new().with_binary().parse_size(text).ok().filter(|&bytes| bytes > 0);
+    bytes.map(|bytes| bytes.min(isize::MAX as u64) as usize).ok_or("give a size such as 500M or 4G")
+}

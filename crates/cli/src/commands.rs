@@ -1,0 +1,135 @@
+//! What each command does.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use grundy::{Game, Position, Settings};
+use serde_json::json;
+
+use crate::arguments::{Command, Options};
+use crate::console::{Console, Failure};
+use crate::table;
+
+type Done = Result<(), Failure>;
+
+pub fn run(console: &mut Console, command: &Command, options: &Options, settings: &Settings) -> Done {
+    let name = match command {
+        Command::List => return list(console),
+        Command::Batch { file } => return batch(console, file.as_deref(), settings),
+        Command::Solve { game, .. }
+        | Command::Table { game, .. }
+        | Command::Period { game }
+        | Command::Ask { game, .. }
+        | Command::Show { game, .. } => game,
+    };
+    let mut game = Game::open(name, settings)?;
+    console.warnings(&mut game);
+    let done = with_game(console, &mut game, command, &options.values());
+    console.warnings(&mut game);
+    if options.verbose {
+        game.engine_notes().iter().for_each(|note| console.remark(&format!("{note}\n")));
+    }
+    // Freeing a large table takes a while, and the process is about to end.
+    std::mem::forget(game);
+    done
+}
+
+fn with_game(console: &mut Console, game: &mut Game, command: &Command, values: &[&str]) -> Done {
+    match command {
+        Command::Solve { positions, .. } if positions == &["-"] => solve_input(console, game, values),
+        Command::Solve { positions, .. } => {
+            let positions = game.positions(positions)?.into_iter().enumerate();
+            positions
+                .into_iter()
+                .try_for_each(|(index, position)| solve(console, game, index, Ok(position), values))
+        }
+        Command::Table { ranges, form, .. } => table::print(console, game.table(ranges, values)?, form),
+        Command::Period { .. } => {
+            let period = game.period()?;
+            Ok(console.result(&period, || period.to_json())?)
+        }
+        Command::Ask { queries, .. } => ask(console, game, queries),
+        Command::Show { .. } => {
+            Ok(console.result(game.source().trim_end(), || json!({ "source": game.source() }))?)
+        }
+        Command::Batch { .. } | Command::List => Ok(()),
+    }
+}
+
+/// Solves one position. If that fails, the next is still tried.
+fn solve(
+    console: &mut Console,
+    game: &mut Game,
+    index: usize,
+    position: Result<Position, grundy::Error>,
+    values: &[&str],
+) -> Done {
+    let solution = position.and_then(|position| game.solve(&position, values));
+    console.warnings(game);
+    match solution {
+        Ok(solution) => console
+            .result(format_args!("{}{solution}", if index > 0 { "\n" } else { "" }), || solution.to_json())?,
+        Err(error) => console.report(error.into()),
+    }
+    Ok(())
+}
+
+fn solve_input(console: &mut Console, game: &mut Game, values: &[&str]) -> Done {
+    for (index, line) in grundy::lines(io::stdin()).enumerate() {
+        let line = line.map_err(|error| Failure::Usage(format!("cannot read the positions: {error}")))?;
+        let position = game.position(&line);
+        solve(console, game, index, position, values)?;
+    }
+    Ok(())
+}
+
+fn ask(console: &mut Console, game: &mut Game, texts: &[String]) -> Done {
+    let queries = if texts.is_empty() {
+        game.queries()?
+    } else {
+        texts.iter().map(|text| game.query(text)).collect::<Result<_, _>>()?
+    };
+    if queries.is_empty() {
+        return Err(Failure::Usage(
+            "the file has no `ask` line; add one, or give a query such as 'winning(10)'".into(),
+        ));
+    }
+    for query in &queries {
+        let reply = game.ask(query);
+        console.warnings(game);
+        match reply {
+            Ok(reply) if texts.len() == 1 => console.result(&reply, || reply.to_json())?,
+            Ok(reply) => console.result(format_args!("{query}\n  = {reply}"), || reply.to_json())?,
+            Err(error) => console.report(error.into()),
+        }
+    }
+    Ok(())
+}
+
+fn batch(console: &mut Console, file: Option<&Path>, settings: &Settings) -> Done {
+    let input: Box<dyn Read + Send> = match file.filter(|path| *path != Path::new("-")) {
+        Some(path) => Box::new(
+            File::open(path)
+                .map_err(|error| Failure::Usage(format!("cannot read {}: {error}", path.display())))?,
+        ),
+        None => Box::new(io::stdin()),
+    };
+    let mut settings = settings.clone();
+    settings.progress = settings.progress.filter(|_| !io::IsTerminal::is_terminal(&io::stdout()));
+    let worst = grundy::batch(input, io::stdout(), &settings, |warning| console.remark(warning))?;
+    worst.inspect(|error| console.count(error));
+    Ok(())
+}
+
+fn list(console: &mut Console) -> Done {
+    let width = grundy::catalogue().iter().map(|entry| entry.name().len()).max().unwrap_or(0);
+    for entry in grundy::catalogue() {
+        let (name, description) = (entry.name(), entry.description());
+        console.result(
+            format_args!("{name:width$}  {description}"),
+            || json!({ "name": name, "description": description }),
+        )?;
+    }
+    Ok(console.out().flush()?)
+}

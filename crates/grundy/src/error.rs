@@ -1,0 +1,92 @@
+//! The one error type of the public interface.
+
+use std::fmt;
+
+use grundy_lang::Diagnostic;
+use grundy_theory::Stop;
+
+use crate::Json;
+
+/// Why there is no answer. It displays on one line; [`Error::report`] quotes the source as well.
+#[derive(Clone, Debug)]
+pub struct Error(Cause);
+
+#[derive(Clone, Debug)]
+enum Cause {
+    Core(grundy_lang::Error),
+    Undecided(String),
+}
+
+/// The kinds of [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The rules, the position or the request are at fault.
+    Input,
+    /// The time or memory limit was reached, or the work was interrupted.
+    Limit,
+    /// No method at hand can decide the question.
+    Undecided,
+}
+
+impl Error {
+    pub(crate) fn input(message: impl Into<String>) -> Self {
+        Diagnostic::new(message).into()
+    }
+
+    pub(crate) fn undecided(message: String) -> Self {
+        Self(Cause::Undecided(message))
+    }
+
+    pub(crate) fn is_out_of_memory(&self) -> bool {
+        matches!(self.0, Cause::Core(grundy_lang::Error::Limit { stop: Stop::Memory(_), .. }))
+    }
+
+    /// What kind of error this is.
+    pub fn kind(&self) -> ErrorKind {
+        match self.0 {
+            Cause::Core(grundy_lang::Error::Input(_)) => ErrorKind::Input,
+            Cause::Core(grundy_lang::Error::Limit { .. }) => ErrorKind::Limit,
+            Cause::Undecided(_) => ErrorKind::Undecided,
+        }
+    }
+
+    /// The error as a terminal shows it, with the place in the source marked.
+    pub fn report(&self) -> String {
+        match &self.0 {
+            Cause::Core(grundy_lang::Error::Input(diagnostic)) => diagnostic.render("error"),
+            Cause::Core(limit) => format!("stopped: {limit}\n"),
+            Cause::Undecided(message) => format!("undecided: {message}\n"),
+        }
+    }
+
+    /// `{"error": MESSAGE}`.
+    pub fn to_json(&self) -> Json {
+        serde_json::json!({ "error": self.to_string() })
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.0 {
+            Cause::Core(error) => error.fmt(f),
+            Cause::Undecided(message) => f.write_str(message),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+#[doc(hidden)]
+impl From<grundy_lang::Error> for Error {
+    fn from(error: grundy_lang::Error) -> Self {
+        Self(Cause::Core(error))
+    }
+}
+
+#[doc(hidden)]
+impl From<Diagnostic> for Error {
+    fn from(diagnostic: Diagnostic) -> Self {
+        grundy_lang::Error::from(diagnostic).into()
+    }
+}

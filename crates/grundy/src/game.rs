@@ -1,0 +1,126 @@
+//! A game: its rules, and all that has been found out about them.
+
+use std::sync::Arc;
+
+use grundy_engines::{Choice, Solver};
+use grundy_lang::{Diagnostic, Program, Rules, Source};
+use grundy_theory::Budget;
+
+use crate::error::Error;
+use crate::files::{self, Neighbours};
+use crate::position::Reader;
+use crate::settings::{Engine, Settings};
+
+/// A game with its params and conventions fixed. It remembers the positions that it has solved.
+pub struct Game {
+    pub(crate) source: Source,
+    pub(crate) program: Program,
+    pub(crate) instance: Instance,
+    pub(crate) warnings: Warnings,
+}
+
+/// The rules at one choice of params, with what reads and solves their positions.
+pub(crate) struct Instance {
+    pub rules: Arc<Rules>,
+    pub reader: Reader,
+    pub solver: Solver,
+    pub choice: Choice,
+    pub budget: Budget,
+}
+
+/// Warnings that have not been taken yet. Each place in the source gets one at most.
+#[derive(Default)]
+pub(crate) struct Warnings {
+    all: Vec<Diagnostic>,
+    taken: usize,
+    audits: usize,
+}
+
+impl Instance {
+    pub fn new(rules: Rules, choice: Choice, budget: Budget) -> Result<Self, grundy_lang::Error> {
+        let rules = Arc::new(rules);
+        let solver = Solver::new(rules.clone(), choice.clone(), budget.clone())?;
+        Ok(Self { reader: Reader::new(rules.clone(), &budget), rules, solver, choice, budget })
+    }
+}
+
+impl Warnings {
+    /// How many starts are looked at for ranges that drop moves.
+    const AUDITS: usize = 6;
+
+    pub fn add(&mut self, warnings: impl IntoIterator<Item = Diagnostic>) {
+        for warning in warnings {
+            let is_repeat = |old: &Diagnostic| {
+                old.span == warning.span && (old.span.is_some() || old.message == warning.message)
+            };
+            if !self.all.iter().any(is_repeat) {
+                self.all.push(warning);
+            }
+        }
+    }
+
+    pub fn audit(&mut self, instance: &Instance, start: &[i64]) {
+        if self.audits < Self::AUDITS {
+            self.audits += 1;
+            for classical in instance.reader.classical(start).into_iter().take(2) {
+                self.add(grundy_engines::audit(&instance.rules, classical, &instance.budget));
+            }
+        }
+    }
+}
+
+impl Game {
+    /// Opens a rule file, a game of the [catalogue](crate::catalogue), or an octal code such as `0.77`.
+    pub fn open(name: &str, settings: &Settings) -> Result<Self, Error> {
+        Self::new(files::open(name)?, settings)
+    }
+
+    /// Reads rules from a text. Its `use` lines can name games of the catalogue, but no files.
+    pub fn parse(rules: &str, settings: &Settings) -> Result<Self, Error> {
+        Self::new(Source { name: "<rules>".into(), text: rules.into() }, settings)
+    }
+
+    fn new(source: Source, settings: &Settings) -> Result<Self, Error> {
+        let budget = Budget::new(settings.limits());
+        let program = Program::load(&source, &settings.params, &settings.with, &Neighbours, &budget)?;
+        let mut rules = Rules::clone(program.rules());
+        let convention = &mut rules.convention;
+        convention.play = settings.play.unwrap_or(convention.play);
+        convention.players = settings.players.unwrap_or(convention.players);
+        convention.first = settings.first.or(convention.first);
+        convention.compound = settings.sum.unwrap_or(convention.compound);
+        let choice = if settings.engine == Engine::Reference { Choice::Reference } else { Choice::Auto };
+        let mut warnings = Warnings::default();
+        warnings.add(program.warnings());
+        Ok(Self { source, instance: Instance::new(rules, choice, budget)?, program, warnings })
+    }
+
+    /// Forgets who starts, so that both cases are solved.
+    pub(crate) fn let_either_start(&mut self) -> Result<(), Error> {
+        let mut rules = Rules::clone(&self.instance.rules);
+        rules.convention.first = None;
+        self.instance = Instance::new(rules, self.instance.choice.clone(), self.instance.budget.clone())?;
+        Ok(())
+    }
+
+    /// The rule file.
+    pub fn source(&self) -> &str {
+        &self.source.text
+    }
+
+    /// Starts the time limit afresh.
+    pub fn restart_clock(&self) {
+        self.instance.budget.restart();
+    }
+
+    /// The warnings since this was last called, each as a terminal shows it.
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        let Warnings { all, taken, .. } = &mut self.warnings;
+        all[std::mem::replace(taken, all.len())..].iter().map(|warning| warning.render("warning")).collect()
+    }
+
+    /// The engines that have been used, and why faster ones were not, in words for people.
+    pub fn engine_notes(&mut self) -> Vec<String> {
+        self.instance.solver.notes()
+    }
+}

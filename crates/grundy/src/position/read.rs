@@ -1,0 +1,377 @@
+//! Reading a position against the game's fields.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use grundy_engines::{meaning, superposition, unwrap, wrap};
+use grundy_lang::rules::{Field, Operator};
+use grundy_lang::{Diagnostic, Error, Interpreter, Rules, Type, Value, flat, notation};
+use grundy_theory::Budget;
+
+use super::text::{self, excerpt};
+use crate::Json;
+
+/// The most members that `4x5` may stand for.
+const MAX_REPEAT: usize = 1 << 20;
+
+/// The state of each operator, where a position gives one.
+type States = Vec<Option<i64>>;
+
+pub struct Reader {
+    pub rules: Arc<Rules>,
+    pub interpreter: Interpreter,
+    pub operators: Vec<Operator<Value>>,
+    pub owner: u64,
+}
+
+impl Reader {
+    pub fn new(rules: Arc<Rules>, budget: &Budget) -> Self {
+        static OWNERS: AtomicU64 = AtomicU64::new(0);
+        let (interpreter, owner) =
+            (Interpreter::new(rules.clone(), budget.clone()), OWNERS.fetch_add(1, Ordering::Relaxed));
+        Self { operators: rules.applied_operators(), rules, interpreter, owner }
+    }
+
+    /// Whether a position can begin with a bare number.
+    pub fn takes_numbers(&self) -> bool {
+        let first = &self.rules.stages[0].fields[0].ty;
+        *first == Type::Int || *first.member(0) == Type::Int
+    }
+
+    pub fn is_quantum(&self) -> bool {
+        matches!(self.operators.first(), Some(Operator::Quantum { .. }))
+    }
+
+    /// The sums of the rules' own parts that a position holds: one, or each realisation.
+    pub fn classical<'a>(&self, sum: &'a [i64]) -> Vec<&'a [i64]> {
+        let inner = (0..self.operators.len()).rev().fold(sum, |sum, level| unwrap(level, sum).1);
+        if self.is_quantum() { flat::options(inner).map(|(_, sum)| sum).collect() } else { vec![inner] }
+    }
+
+    /// The position as it was given, and the one that is played, in which `becomes` lines have had effect.
+    pub fn read(&mut self, json: &Json) -> Result<(Vec<i64>, Vec<i64>), Error> {
+        let mut states = vec![None; self.operators.len()];
+        let inner = self.take_states(json, &mut states)?;
+        let given = if self.is_quantum() { self.realisations(&inner)? } else { vec![self.sum(&inner)?] };
+        let entered = given.iter().map(|sum| self.enter(sum)).collect::<Result<_, _>>()?;
+        Ok((self.operate(given, &states)?, self.operate(entered, &states)?))
+    }
+
+    /// The position that is played from the leading fields of each part.
+    pub fn start(&mut self, parts: impl IntoIterator<Item = Vec<Value>>) -> Result<Vec<i64>, Error> {
+        let mut sum = Vec::new();
+        for fields in parts {
+            sum.append(&mut self.interpreter.start(0, fields.into_iter().map(Some).collect())?);
+        }
+        let sum = self.enter(&sum)?;
+        if self.operators.is_empty() { Ok(sum) } else { self.operate(vec![sum], &Vec::new()) }
+    }
+
+    fn enter(&mut self, sum: &[i64]) -> Result<Vec<i64>, Error> {
+        let mut entered = Vec::with_capacity(sum.len());
+        for part in flat::parts(sum) {
+            entered.append(&mut self.interpreter.enter(part)?);
+        }
+        meaning::check_sum(&self.rules, &entered).map(|()| entered)
+    }
+
+    /// Wraps a sum, or a list of realisations, in the operators.
+    pub fn operate(&self, mut sums: Vec<Vec<i64>>, states: &States) -> Result<Vec<i64>, Error> {
+        let mut sum = if self.is_quantum() { superposition(sums) } else { sums.swap_remove(0) };
+        for (level, operator) in self.operators.iter().enumerate() {
+            let state = states.get(level).copied().flatten().unwrap_or_else(|| initial_state(operator));
+            if state < 0 {
+                return Err(Error::input(format!(
+                    "the number of tokens to place cannot be negative, but is {state}"
+                )));
+            }
+            sum = wrap(level, state, &sum);
+        }
+        Ok(sum)
+    }
+
+    /// Takes the operators' states from `3,5; pass = false` or `{"position": [3, 5], "pass": false}`.
+    fn take_states(&self, json: &Json, states: &mut States) -> Result<Json, Error> {
+        let (inner, given): (Json, Vec<(String, Json)>) = match json {
+            Json::String(whole) if !self.operators.is_empty() => {
+                let pieces = text::split_at(whole, ';')?;
+                let state = |piece: &&str| {
+                    let (name, value) = text::named(piece).unwrap_or((piece, ""));
+                    (name.into(), value.into())
+                };
+                (pieces[0].into(), pieces[1..].iter().map(state).collect())
+            }
+            Json::Object(object) if !self.operators.is_empty() && object.contains_key("position") => {
+                let others = object.iter().filter(|(name, _)| *name != "position");
+                (
+                    object["position"].clone(),
+                    others.map(|(name, value)| (name.clone(), value.clone())).collect(),
+                )
+            }
+            _ => return Ok(json.clone()),
+        };
+        for (name, value) in given {
+            let level = (0..states.len())
+                .find(|&at| states[at].is_none() && state_name(&self.operators[at]) == Some(&name));
+            let level = level
+                .ok_or_else(|| Error::input(format!("no operator of this game has a state `{name}`")))?;
+            let ty = if name == "pass" { Type::Bool } else { Type::Int };
+            states[level] =
+                Some(convert(&value, &ty)?.int().ok_or_else(|| Error::input("overflow: too many tokens"))?);
+        }
+        Ok(inner)
+    }
+
+    fn realisations(&mut self, json: &Json) -> Result<Vec<Vec<i64>>, Error> {
+        let is_list_of_positions =
+            |all: &[Json]| !all.is_empty() && all.iter().all(|one| one.is_array() || one.is_object());
+        match json {
+            Json::String(whole) => match text::unbracketed(whole.trim()).map(text::items).transpose()? {
+                Some(Json::Array(all)) if is_list_of_positions(&all) => self.realisations(&all.into()),
+                _ => text::split_at(whole, '|')?.into_iter().map(|one| self.sum(&one.into())).collect(),
+            },
+            Json::Array(all) if is_list_of_positions(all) => all.iter().map(|one| self.sum(one)).collect(),
+            _ => Ok(vec![self.sum(json)?]),
+        }
+    }
+
+    fn sum(&mut self, json: &Json) -> Result<Vec<i64>, Error> {
+        let Json::String(whole) = json else { return self.parts(0, json, false) };
+        if whole.trim() == notation::NOTHING {
+            return Ok(Vec::new());
+        }
+        let summands = text::summands(whole)?;
+        if summands.len() > 1 && summands.contains(&"") || whole.trim_end().ends_with(" +") {
+            return Err(Error::input(format!("a `+` lacks a position on one side, in `{}`", excerpt(whole))));
+        }
+        Ok(summands.into_iter().map(|part| self.typed_part(part)).collect::<Result<Vec<_>, _>>()?.concat())
+    }
+
+    fn typed_part(&mut self, typed: &str) -> Result<Vec<i64>, Error> {
+        let rules = self.rules.clone();
+        for (stage, declared) in rules.stages.iter().enumerate().skip(1) {
+            if let Some(fields) = typed.strip_prefix(declared.name.as_str()).and_then(text::unbracketed) {
+                return self.by_fields(stage, &text::items(fields)?);
+            }
+        }
+        if let [Field { ty: Type::Word, .. }] = rules.stages[0].fields.as_slice() {
+            return self.by_fields(0, &vec![text::unquoted(typed)].into());
+        }
+        let items = text::items(text::unbracketed(typed).unwrap_or(typed))?;
+        self.parts(0, &items, typed.starts_with('(') && rules.stages[0].fields.len() > 1)
+    }
+
+    /// Reads a list as the content of a first field that is a collection, as the fields in order, or as a
+    /// sum: whichever fits first.
+    fn parts(&mut self, stage: usize, json: &Json, fields_first: bool) -> Result<Vec<i64>, Error> {
+        let rules = self.rules.clone();
+        let fields = &rules.stages[stage].fields;
+        let all = match json {
+            Json::Array(all) => all,
+            Json::Null => return self.by_fields(stage, &Json::Array(Vec::new())),
+            Json::Object(_) => return self.by_fields(stage, json),
+            _ => return self.parts(stage, &vec![json.clone()].into(), false),
+        };
+        if fields.len() == 1 && fields[0].ty == Type::Int {
+            let heaps = convert(json, &Type::list(Type::Int))?;
+            let parts =
+                heaps.members().iter().map(|heap| self.interpreter.start(stage, vec![Some(heap.clone())]));
+            return Ok(parts.collect::<Result<Vec<_>, _>>()?.concat());
+        }
+        let has_content = !fields[0].ty.is_scalar() && (fields[0].ty != Type::Word || all.is_empty());
+        let content = has_content.then(|| convert(json, &fields[0].ty));
+        let by_fields = self.field_values(stage, json);
+        match (content, by_fields) {
+            (_, Ok(given)) if fields_first && !all.is_empty() => self.interpreter.start(stage, given),
+            (Some(Ok(content)), _) => self.interpreter.start(stage, vec![Some(content)]),
+            (_, Ok(given)) if !all.is_empty() => self.interpreter.start(stage, given),
+            _ if all
+                .iter()
+                .all(|part| part.is_array() || part.is_object() || fields.len() == 1 && !has_content) =>
+            {
+                Ok(all
+                    .iter()
+                    .map(|part| self.parts(stage, part, false))
+                    .collect::<Result<Vec<_>, _>>()?
+                    .concat())
+            }
+            (Some(Err(error)), _) | (_, Err(error)) => Err(error),
+            (None, Ok(_)) => Ok(Vec::new()),
+        }
+    }
+
+    fn by_fields(&mut self, stage: usize, json: &Json) -> Result<Vec<i64>, Error> {
+        let given = self.field_values(stage, json)?;
+        self.interpreter.start(stage, given)
+    }
+
+    /// The fields that a list gives in order, or an object by name.
+    fn field_values(&self, stage: usize, json: &Json) -> Result<Vec<Option<Value>>, Error> {
+        let fields = &self.rules.stages[stage].fields;
+        let names = || fields.iter().map(|field| field.name.as_str());
+        let listed = || names().collect::<Vec<_>>().join(", ");
+        let given: Vec<Option<Json>> = match json {
+            Json::Object(object) => {
+                if let Some(name) = object.keys().find(|name| !names().any(|known| known == *name)) {
+                    let error = Diagnostic::new(format!("a position has no field `{name}`"));
+                    return Err(error
+                        .help(format!("its fields are: {}", listed()))
+                        .suggest(name, names())
+                        .into());
+                }
+                names().map(|name| object.get(name).cloned()).collect()
+            }
+            Json::Array(all) if fields[0].ty == Type::Int => expanded(all)?.into_iter().map(Some).collect(),
+            _ => json.as_array().into_iter().flatten().cloned().map(Some).collect(),
+        };
+        if given.len() > fields.len() {
+            let plural = if fields.len() == 1 { "" } else { "s" };
+            let message = format!(
+                "a position has {} field{plural} ({}), but this gives {}",
+                fields.len(),
+                listed(),
+                given.len()
+            );
+            return Err(Diagnostic::new(message).help("a sum of positions has ` + ` between them").into());
+        }
+        let value = |(json, field): (Option<Json>, &Field)| {
+            json.map(|json| convert(&json, &field.ty)).transpose().map_err(|error| match error {
+                Error::Input(mut error) if fields.len() > 1 => {
+                    error.message = format!("{}, for the field `{}`", error.message, field.name);
+                    Error::Input(error)
+                }
+                other => other,
+            })
+        };
+        given.into_iter().zip(fields).map(value).collect()
+    }
+}
+
+/// What a position calls an operator's state.
+pub fn state_name(operator: &Operator<Value>) -> Option<&'static str> {
+    match operator {
+        Operator::Pass { .. } => Some("pass"),
+        Operator::Building { .. } => Some("tokens"),
+        Operator::Quantum { .. } => None,
+    }
+}
+
+pub fn initial_state(operator: &Operator<Value>) -> i64 {
+    match operator {
+        Operator::Pass { available: state } | Operator::Building { tokens: state } => {
+            state.int().unwrap_or(0)
+        }
+        Operator::Quantum { .. } => 1,
+    }
+}
+
+fn repeated(count: usize) -> Result<usize, Error> {
+    if count > MAX_REPEAT {
+        return Err(Error::input(format!("`x` may make at most {MAX_REPEAT} copies or cells")));
+    }
+    Ok(count)
+}
+
+/// The members of a list of numbers, with each `4x5` written out.
+fn expanded(members: &[Json]) -> Result<Vec<Json>, Error> {
+    let mut all = Vec::new();
+    for member in members {
+        match member.as_str().and_then(text::repetition) {
+            Some((count, text)) => {
+                all.resize(all.len().max(repeated(count.saturating_add(all.len()))?), text.into())
+            }
+            None => all.push(member.clone()),
+        }
+    }
+    Ok(all)
+}
+
+/// A value of a type, from JSON whose strings may hold what was typed.
+fn convert(json: &Json, ty: &Type) -> Result<Value, Error> {
+    let typed = match json {
+        Json::String(text) => text.clone(),
+        Json::Array(_) => String::new(),
+        other => other.to_string(),
+    };
+    let mismatch = || {
+        let shown = json.as_str().map_or_else(|| json.to_string().replace('"', ""), String::from);
+        Error::input(format!("`{}` is not {ty}", excerpt(&shown)))
+    };
+    match (ty, json) {
+        (_, Json::Null | Json::Object(_)) => Err(mismatch()),
+        (Type::Word, Json::Array(all)) if all.is_empty() => Ok(Value::word("")),
+        (Type::Int, Json::Number(_)) => {
+            text::number(typed.strip_suffix(".0").unwrap_or(&typed).replace("e+", "e").as_str())
+        }
+        (Type::Int, Json::String(_)) => text::number(typed.trim()),
+        (Type::Word, Json::String(_) | Json::Number(_)) => Ok(Value::word(&typed)),
+        (Type::Letter, Json::String(_)) if typed.chars().count() == 1 => {
+            Ok(Value::word(&typed).members()[0].clone())
+        }
+        (Type::Bool, _) => match typed.to_lowercase().as_str() {
+            "true" | "1" | "yes" => Ok(Value::TRUE),
+            "false" | "0" | "no" => Ok(Value::FALSE),
+            _ => Err(Error::input(format!(
+                "`{}` is neither `true` nor `false`",
+                excerpt(&json.to_string().replace('"', ""))
+            ))),
+        },
+        (Type::Grid, _) => grid(json, &typed),
+        (Type::List(_) | Type::Set(_), Json::String(_)) if *ty.member(0) == Type::Int => {
+            convert(&text::items(text::unbracketed(&typed).unwrap_or(&typed))?, ty)
+        }
+        (Type::Tuple(types), Json::Array(all)) if types.len() == all.len() => {
+            all.iter().zip(types).map(|(one, ty)| convert(one, ty)).collect()
+        }
+        (Type::List(member) | Type::Set(member), Json::Array(all)) => {
+            let all = if **member == Type::Int { expanded(all)? } else { all.clone() };
+            if !member.is_scalar()
+                && !matches!(**member, Type::Word | Type::Grid)
+                && !all.iter().all(Json::is_array)
+            {
+                return Err(mismatch());
+            }
+            let mut members = all.iter().map(|one| convert(one, member)).collect::<Result<Vec<_>, _>>()?;
+            if matches!(ty, Type::Set(_)) {
+                members.sort();
+                if let Some(pair) = members.windows(2).find(|pair| pair[0] == pair[1]) {
+                    return Err(Error::input(format!(
+                        "a set cannot hold {} twice",
+                        notation::value(&pair[0], member)
+                    )));
+                }
+            }
+            Ok(members.into_iter().collect())
+        }
+        _ => Err(mismatch()),
+    }
+}
+
+/// A grid from `4x5`, from `##./.##`, or from a list of rows.
+fn grid(json: &Json, typed: &str) -> Result<Value, Error> {
+    match json {
+        Json::Array(rows) if rows.iter().all(Json::is_array) => {
+            let grid = convert(json, &Type::list(Type::list(Type::Int)))?;
+            let even =
+                grid.members().windows(2).all(|pair| pair[0].members().len() == pair[1].members().len());
+            if even { Ok(grid) } else { Err(Error::input("the rows of a grid must be equally long")) }
+        }
+        Json::Array(rows) => {
+            let rows: Option<Vec<&str>> = rows.iter().map(Json::as_str).collect();
+            let rows = rows.ok_or_else(|| {
+                Error::input("a grid is `4x5`, a drawing such as `##./.##`, or a list of rows")
+            })?;
+            grid(&Json::Null, &rows.join("/"))
+        }
+        _ => match text::repetition(typed.trim())
+            .and_then(|(rows, columns)| Some((rows, columns.parse::<usize>().ok()?)))
+        {
+            Some((rows, columns)) => {
+                repeated(rows.max(1).saturating_mul(columns.max(1)))?;
+                let row: Value = std::iter::repeat_n(1, columns).collect();
+                Ok(std::iter::repeat_n(row, if columns == 0 { 0 } else { rows }).collect())
+            }
+            None => notation::read_grid(typed).map_err(Error::input),
+        },
+    }
+}

@@ -1,0 +1,382 @@
+//! Tables: the values of every position in a box of ranges.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use grundy_engines::engine::{Region, Want};
+use grundy_lang::expr::{Kind, Property};
+use grundy_lang::{Diagnostic, Type, Value, flat};
+use grundy_theory::{Outcome, Status};
+
+use crate::Json;
+use crate::answer::Answer;
+use crate::error::Error;
+use crate::game::Game;
+use crate::position::{integer, number, repetition};
+use crate::solve::{self, View};
+
+/// The most ranges in one table.
+const MAX_AXES: usize = 4096;
+
+/// What the numbers along a table's axes stand for.
+#[derive(Clone, Copy, PartialEq)]
+enum Layout {
+    /// The leading fields.
+    Fields,
+    /// The members of a first field that is a list, a bag or a ring.
+    Members,
+    /// The heaps of a sum.
+    Heaps,
+}
+
+/// The positions in a box of ranges, the last range changing fastest. As an iterator it solves them in turn.
+pub struct Table<'a> {
+    game: &'a mut Game,
+    axes: Vec<(String, RangeInclusive<i64>)>,
+    layout: Layout,
+    properties: Vec<Property>,
+    /// The parts of the table, if they are exactly a region.
+    region: Option<Region>,
+    /// Whether a field's range depends on another field, so that some tuples are no positions.
+    has_gaps: bool,
+    next: Option<Vec<i64>>,
+    done: u64,
+}
+
+/// One position of a [`Table`], with its values.
+pub struct Row {
+    coordinates: Vec<i64>,
+    sum: Vec<i64>,
+    views: Vec<View>,
+    status: Status,
+}
+
+/// Counts over a [`Table`].
+#[derive(Clone, Debug)]
+pub struct Summary {
+    positions: u64,
+    /// The positions that the player to move loses, and those that are drawn.
+    outcomes: Option<(u64, u64)>,
+    /// The first numeric value, with its sum and maximum, if it is a number everywhere.
+    numeric: Option<(Property, i128, i128)>,
+    status: Status,
+}
+
+fn parse_ranges(texts: &[impl AsRef<str>]) -> Result<Vec<RangeInclusive<i64>>, Error> {
+    let mut ranges = Vec::new();
+    let pieces = texts
+        .iter()
+        .flat_map(|text| text.as_ref().split(|letter: char| letter == ',' || letter.is_whitespace()));
+    for text in pieces.filter(|text| !text.is_empty()) {
+        let (count, range) = repetition(text).unwrap_or((1, text));
+        let (low, high) = range.split_once("..").unwrap_or((range, range));
+        let refuse = |why: &str| {
+            Diagnostic::new(format!("`{text}` is not a range{why}"))
+                .help("write `0..99`, or `3x0..9` for three such")
+        };
+        let end = |end: &str| match number(end) {
+            _ if end.is_empty() => Err(refuse(" with both its ends")),
+            Ok(value) => value.int().ok_or_else(|| refuse(" of 64-bit numbers")),
+            Err(_) => Err(refuse("")),
+        };
+        let range = end(low)?..=end(high)?;
+        if range.is_empty() {
+            return Err(Error::input(format!("the range `{text}` is empty, as it ends below its start")));
+        }
+        if count.saturating_add(ranges.len()) > MAX_AXES {
+            return Err(Error::input(format!("a table may have at most {MAX_AXES} ranges")));
+        }
+        ranges.extend(std::iter::repeat_n(range, count));
+    }
+    Ok(ranges)
+}
+
+impl Game {
+    /// The table over `ranges` such as `0..999` or `6x0..15`: one for each number in a position. `values` are
+    /// as for [`Self::solve`], but no moves are listed unless they are asked for.
+    pub fn table(&mut self, ranges: &[impl AsRef<str>], values: &[&str]) -> Result<Table<'_>, Error> {
+        let (ranges, rules) = (parse_ranges(ranges)?, self.instance.rules.clone());
+        let fields = &rules.stages[0].fields;
+        let numbered = |name: &str| (1..=ranges.len()).map(|place| format!("{name}{place}")).collect();
+        let numbers = fields.iter().take_while(|field| matches!(field.ty, Type::Int | Type::Bool)).count();
+        let (layout, names): (_, Vec<String>) = match &fields[0].ty {
+            _ if ranges.is_empty() => return Err(Error::input("a table needs a range, such as `0..20`")),
+            ty if *ty == Type::list(Type::Int) => (Layout::Members, numbered(&fields[0].name)),
+            Type::Int if fields.len() == 1 && ranges.len() > 1 => (Layout::Heaps, numbered(&fields[0].name)),
+            _ if ranges.len() <= numbers => {
+                (Layout::Fields, fields.iter().map(|field| field.name.clone()).collect())
+            }
+            _ => {
+                let error = Diagnostic::new(match fields.get(numbers) {
+                    Some(field) => {
+                        format!("`{}` is {}, which a range cannot run through", field.name, field.ty)
+                    }
+                    None => format!("a position has {numbers} fields, but there are {} ranges", ranges.len()),
+                });
+                return Err(error
+                    .help("give one range for each number in a position; `grundy ask` can list anything else")
+                    .into());
+            }
+        };
+        let mut axes = fields.iter().zip(&ranges).filter(|_| layout == Layout::Fields);
+        if let Some((field, _)) =
+            axes.find(|(field, range)| field.ty == Type::Bool && (*range.start() < 0 || *range.end() > 1))
+        {
+            return Err(Error::input(format!(
+                "`{}` is true or false, so its range lies within 0..1",
+                field.name
+            )));
+        }
+        let mut bounds = fields.iter().flat_map(|field| field.low.iter().chain(&field.high));
+        let mut table = Table {
+            properties: self.instance.properties(values, false)?,
+            has_gaps: bounds.any(|bound| {
+                bound.contains(&mut |expr| matches!(expr.kind, Kind::Local(local) if local.0 < fields.len()))
+            }),
+            next: Some(ranges.iter().map(|range| *range.start()).collect()),
+            axes: names.into_iter().zip(ranges).collect(),
+            game: self,
+            layout,
+            region: None,
+            done: 0,
+        };
+        table.focus()?;
+        Ok(table)
+    }
+}
+
+impl Table<'_> {
+    /// The name and the range of each axis.
+    pub fn axes(&self) -> &[(String, RangeInclusive<i64>)] {
+        &self.axes
+    }
+
+    /// The names of the values in a row, as in JSON.
+    pub fn columns(&self) -> Vec<String> {
+        let starters = self.game.instance.starters();
+        let keys =
+            |&mover| self.properties.iter().map(move |&property| solve::key(property, mover, starters.len()));
+        starters.iter().flat_map(keys).collect()
+    }
+
+    /// A row as [`Solution::to_json`](crate::Solution::to_json) would give it.
+    pub fn row_to_json(&mut self, row: &Row) -> Json {
+        solve::to_json(self.game.instance.reader.echo(row.sum.clone()).to_json(), &row.views, row.status)
+    }
+
+    fn volume(&self) -> u64 {
+        self.axes
+            .iter()
+            .map(|(_, range)| range.end().abs_diff(*range.start()).saturating_add(1))
+            .fold(1, u64::saturating_mul)
+    }
+
+    /// The position at some coordinates, or `None` in a gap.
+    fn position(&mut self, coordinates: &[i64]) -> Result<Option<Vec<i64>>, Error> {
+        let (numbers, reader) =
+            (coordinates.iter().map(|&number| Value::Int(number)), &mut self.game.instance.reader);
+        if self.has_gaps
+            && self.layout == Layout::Fields
+            && !reader.interpreter.admits(0, numbers.clone().collect())?
+        {
+            return Ok(None);
+        }
+        Ok(Some(match self.layout {
+            Layout::Fields => reader.start([numbers.collect()]),
+            Layout::Members => reader.start([vec![numbers.collect()]]),
+            Layout::Heaps => reader.start(numbers.map(|heap| vec![heap])),
+        }?))
+    }
+
+    /// Tells the planner what is coming, from the table's two corners. A corner out of range is an error.
+    fn focus(&mut self) -> Result<(), Error> {
+        let corners: [Vec<i64>; 2] = [RangeInclusive::start, RangeInclusive::end]
+            .map(|end| self.axes.iter().map(|(_, range)| *end(range)).collect());
+        let (Some(low), Some(high)) = (self.position(&corners[0])?, self.position(&corners[1])?) else {
+            return Ok(());
+        };
+        self.game.warnings.audit(&self.game.instance, &high);
+        let (rules, mut parts) = (&self.game.instance.rules, flat::parts(&low).chain(flat::parts(&high)));
+        let stage = &rules.stages[0];
+        let given = if self.layout == Layout::Members { 1 } else { self.axes.len().min(stage.fields.len()) };
+        let scalars = stage.fields[given..].iter().all(|field| field.ty.is_scalar());
+        let Some(first) =
+            parts.next().filter(|_| scalars && rules.operators.is_empty() && stage.entry.is_none())
+        else {
+            return Ok(());
+        };
+        let mut region = Region::single(first);
+        for part in parts {
+            region.low.iter_mut().zip(part).for_each(|(low, &word)| *low = word.min(*low));
+            region.high.iter_mut().zip(part).for_each(|(high, &word)| *high = word.max(*high));
+        }
+        let mut defaults = stage.fields[given..].iter().flat_map(|field| &field.default);
+        let fixed =
+            !defaults.any(|default| default.contains(&mut |expr| matches!(expr.kind, Kind::Local(_))));
+        let exact = fixed && !self.has_gaps && self.layout != Layout::Heaps;
+        if exact
+            || self.game.instance.reader.interpreter.is_in_range(&region.high)?
+                && self.game.instance.reader.interpreter.is_in_range(&region.low)?
+        {
+            self.game.instance.solver.focus(Some(region.clone()))?;
+            self.region = exact.then_some(region);
+        }
+        Ok(())
+    }
+
+    fn row(&mut self, coordinates: Vec<i64>) -> Result<Option<Row>, Error> {
+        if self.done % 4096 == 0 {
+            let (done, total) = (self.done, self.volume());
+            let note = || format!("{done} of the table's {total} positions were done");
+            self.game
+                .instance
+                .budget
+                .report("rows", done, Some(total))
+                .map_err(|stop| grundy_lang::Error::from(stop).reached(note))?;
+        }
+        self.done += 1;
+        let Some(sum) = self.position(&coordinates)? else { return Ok(None) };
+        let views = self
+            .game
+            .instance
+            .starters()
+            .iter()
+            .map(|&mover| self.game.view(&sum, mover, &self.properties, false));
+        let views = views.collect::<Result<_, _>>()?;
+        Ok(Some(Row { status: self.game.instance.status(&sum), coordinates, sum, views }))
+    }
+
+    /// Counts the positions and the losing ones, and adds up the first value that is a number.
+    pub fn summary(mut self) -> Result<Summary, Error> {
+        let want = match self.properties.as_slice() {
+            [Property::Outcome] => Some(Want::Outcome),
+            [Property::Grundy]
+            | [Property::Outcome, Property::Grundy]
+            | [Property::Grundy, Property::Outcome] => Some(Want::Grundy),
+            _ => None,
+        };
+        if let (Some(region), Some(want), 0) = (&self.region, want, self.done)
+            && let Some(tally) = self.game.instance.solver.tally(region, want)?
+        {
+            let numeric =
+                (want == Want::Grundy).then_some((Property::Grundy, tally.sum as i128, tally.max.into()));
+            let status = self.game.instance.status(&region.high);
+            return Ok(Summary {
+                positions: tally.positions,
+                outcomes: Some((tally.zeros, 0)),
+                numeric,
+                status,
+            });
+        }
+        let is_numeric = |property: &&Property| {
+            use Property::{Birthday, Grundy, Margin, Payoff, Remoteness, Score};
+            [Grundy, Remoteness, Birthday, Score, Margin, Payoff].contains(property)
+        };
+        let one_view = self.game.instance.starters().len() == 1;
+        let numeric = self
+            .properties
+            .iter()
+            .find(is_numeric)
+            .filter(|_| one_view)
+            .map(|&property| (property, 0, i128::MIN));
+        let two_players = self.game.instance.rules.convention.players == 2;
+        if two_players && !self.properties.contains(&Property::Outcome) {
+            self.properties.push(Property::Outcome);
+        }
+        let mut summary = Summary {
+            positions: 0,
+            outcomes: two_players.then_some((0, 0)),
+            numeric,
+            status: Status::Computed,
+        };
+        self.try_for_each(|row| row.map(|row| summary.add(&row)))?;
+        Ok(summary)
+    }
+}
+
+impl Iterator for Table<'_> {
+    type Item = Result<Row, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            let coordinates = self.next.take()?;
+            let mut next = coordinates.clone();
+            let advanced = next.iter_mut().zip(&self.axes).rev().any(|(number, (_, range))| {
+                let carries = number == range.end();
+                *number = if carries { *range.start() } else { *number + 1 };
+                !carries
+            });
+            let row = self.row(coordinates).transpose();
+            self.next = (advanced && !matches!(row, Some(Err(_)))).then_some(next);
+            if row.is_some() {
+                return row;
+            }
+        }
+    }
+}
+
+impl Drop for Table<'_> {
+    fn drop(&mut self) {
+        let _ = self.game.instance.solver.focus(None);
+    }
+}
+
+impl Row {
+    /// The number along each axis.
+    pub fn coordinates(&self) -> &[i64] {
+        &self.coordinates
+    }
+
+    /// The value in each of the table's [columns](Table::columns).
+    pub fn cells(&self) -> impl Iterator<Item = impl fmt::Display> {
+        self.views.iter().flat_map(|view| &view.answers).map(|(_, answer)| answer)
+    }
+}
+
+impl Summary {
+    fn add(&mut self, row: &Row) {
+        self.positions += 1;
+        if let Some((losing, drawn)) = &mut self.outcomes {
+            *losing += u64::from(row.views.iter().all(|view| view.outcome() == Some(Outcome::Loss)));
+            *drawn += u64::from(row.views.iter().any(|view| view.outcome() == Some(Outcome::Draw)));
+        }
+        self.numeric = self.numeric.and_then(|(property, sum, max)| match row.views[0].get(property)? {
+            Answer::Number(value) => Some((property, sum.checked_add(*value)?, max.max(*value))),
+            _ => None,
+        });
+        if row.status == Status::Proved {
+            self.status = Status::Proved;
+        }
+    }
+
+    /// The counts, and the status.
+    pub fn to_json(&self) -> Json {
+        let mut entries = vec![("positions", Json::from(self.positions))];
+        if let Some((losing, drawn)) = self.outcomes {
+            entries.push(("losing", losing.into()));
+            entries.extend((drawn > 0).then(|| ("drawn", drawn.into())));
+        }
+        if let Some((_, sum, max)) = self.numeric.filter(|_| self.positions > 0) {
+            entries.extend([("sum", integer(sum)), ("max", integer(max))]);
+        }
+        entries.push(("status", self.status.to_string().into()));
+        entries.into_iter().collect()
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Positions: {}", self.positions)?;
+        if let Some((losing, drawn)) = self.outcomes {
+            write!(f, "\nLosing for the player to move: {losing}")?;
+            if drawn > 0 {
+                write!(f, "\nDrawn: {drawn}")?;
+            }
+        }
+        if let Some((property, sum, max)) = self.numeric.filter(|_| self.positions > 0) {
+            let name = if property == Property::Grundy { "Grundy value" } else { property.name() };
+            write!(f, "\nSum of each {name}: {sum}\nLargest {name}: {max}")?;
+        }
+        Ok(())
+    }
+}
