@@ -327,6 +327,7 @@ def main() -> int:
             print(f"error: {workload.name}: {error}", file=sys.stderr)
             row, status = ["", "", "", "", "FAILED", ""], 1
         print_row([workload.work, *row])
+    print("\nA peak is never below this script's own, which a new process inherits.")
     return status
 
 
