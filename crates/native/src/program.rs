@@ -80,7 +80,13 @@ pub struct Unit<'r> {
     called: Vec<(usize, FuncId)>,
 }
 
-impl Unit<'_> {
+impl<'r> Unit<'r> {
+    fn new(rules: &'r Rules, patient: bool) -> Result<Self, Error> {
+        let module = JITModule::new(JITBuilder::with_isa(host()?, default_libcall_names()));
+        let code = Code { module: Some(module), lists: Vec::new(), types: Vec::new() };
+        Ok(Self { rules, patient, may_fault: false, code, called: Vec::new() })
+    }
+
     /// The signature of a function from the context and `count` words to a word.
     pub fn signature(&mut self, count: usize) -> Signature {
         let mut signature = self.code.module().make_signature();
@@ -105,6 +111,17 @@ impl Unit<'_> {
         declared.expect("an anonymous function clashes with no other")
     }
 
+    fn write(
+        &mut self,
+        arguments: usize,
+        body: impl FnOnce(&mut Emitter, &[Value]) -> Value,
+    ) -> cranelift_codegen::Context {
+        let (mut context, mut scratch) = (self.code.module().make_context(), FunctionBuilderContext::new());
+        context.func.signature = self.signature(arguments);
+        Emitter::function(FunctionBuilder::new(&mut context.func, &mut scratch), self, body);
+        context
+    }
+
     /// Compiles a function, and returns the bytes of stack that a call of it takes.
     fn define(
         &mut self,
@@ -112,10 +129,11 @@ impl Unit<'_> {
         arguments: usize,
         body: impl FnOnce(&mut Emitter, &[Value]) -> Value,
     ) -> Result<usize, Error> {
-        let (mut context, mut scratch) = (self.code.module().make_context(), FunctionBuilderContext::new());
-        context.func.signature = self.signature(arguments);
-        Emitter::function(FunctionBuilder::new(&mut context.func, &mut scratch), self, body);
-        self.code.module().define_function(id, &mut context).map_err(|error| cannot_compile(format!("{error:?}")))?;
+        let mut context = self.write(arguments, body);
+        self.code
+            .module()
+            .define_function(id, &mut context)
+            .map_err(|error| cannot_compile(format!("{error:?}")))?;
         let layout = context.compiled_code().and_then(|code| code.buffer.frame_layout());
         let frame = layout.ok_or_else(|| cannot_compile("the size of a stack frame is unknown"))?;
         // The return address, the frame pointer and the arguments lie above the frame.
@@ -134,15 +152,20 @@ pub struct Program {
 }
 
 impl Program {
+    /// Whether the entry point that `body` writes can meet an error of the rules. Nothing is compiled.
+    pub fn may_fault(rules: &Rules, body: impl FnOnce(&mut Emitter, Value) -> Value) -> Result<bool, Error> {
+        let mut unit = Unit::new(rules, false)?;
+        unit.write(1, |emitter, arguments| body(emitter, arguments[0]));
+        Ok(unit.may_fault)
+    }
+
     /// Compiles the entry point that `body` writes, given the address of its arguments.
     pub fn compile(
         rules: &Rules,
         patient: bool,
         body: impl FnOnce(&mut Emitter, Value) -> Value,
     ) -> Result<Self, Error> {
-        let module = JITModule::new(JITBuilder::with_isa(host()?, default_libcall_names()));
-        let code = Code { module: Some(module), lists: Vec::new(), types: Vec::new() };
-        let mut unit = Unit { rules, patient, may_fault: false, code, called: Vec::new() };
+        let mut unit = Unit::new(rules, patient)?;
         let entry = unit.declare(1);
         let mut frames = unit.define(entry, 1, |emitter, arguments| body(emitter, arguments[0]))?;
         let (mut recursive_frame, mut next) = (0, 0);

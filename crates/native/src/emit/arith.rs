@@ -96,7 +96,8 @@ impl Emitter<'_, '_> {
             Arith::Div | Arith::Mod if y.low > 0 => self.divide_by_positive(op, a, b),
             Arith::Div | Arith::Mod => self.divide(op, a, b),
             Arith::Pow => {
-                let most = numbers::arith(op, x.magnitude().clamp(1, Interval::ANY.high) as i64, y.high as i64);
+                let most =
+                    numbers::arith(op, x.magnitude().clamp(1, Interval::ANY.high) as i64, y.high as i64);
                 let most = most.ok().filter(|_| y.low >= 0 && x.low > Interval::ANY.low);
                 self.unit.may_fault |= most.is_none();
                 let result = self.helper(helpers::arith(op), &[a, b]);

@@ -82,13 +82,19 @@ impl Emitter<'_, '_> {
 
     pub(super) fn constant(&mut self, value: &Constant) -> Value {
         let Some(word) = self.intern(value) else { return self.fail() };
-        let (word, members) = (self.int(word), value.members().iter());
+        let (address, word, members) = (word, self.int(word), value.members().iter());
         let members = members.map(|member| member.int().map_or(Interval::ANY, |n| Interval::new(n, n)));
         if let Constant::List(list) = value {
+            self.constants.insert(address, value.clone());
             self.note_length(word, list.len() as i64);
             self.facts.set_members(word, members.fold(Interval::EMPTY, Interval::union));
         }
         word
+    }
+
+    /// The value of a list, if it is a constant.
+    pub(super) fn constant_list(&self, list: Value) -> Option<Constant> {
+        self.constants.get(&self.facts.constant(list)?).cloned()
     }
 
     fn intern(&mut self, value: &Constant) -> Option<i64> {
@@ -233,8 +239,12 @@ impl Emitter<'_, '_> {
             let (a, b) = (self.expr(a), self.expr(b));
             let gap = self.facts.difference(a, b);
             match op {
-                Compare::Lt | Compare::Le => self.facts.assume(-i128::from(*op == Compare::Le), &[(1, a), (-1, b)]),
-                Compare::Gt | Compare::Ge => self.facts.assume(-i128::from(*op == Compare::Ge), &[(1, b), (-1, a)]),
+                Compare::Lt | Compare::Le => {
+                    self.facts.assume(-i128::from(*op == Compare::Le), &[(1, a), (-1, b)])
+                }
+                Compare::Gt | Compare::Ge => {
+                    self.facts.assume(-i128::from(*op == Compare::Ge), &[(1, b), (-1, a)])
+                }
                 Compare::Eq if gap.low >= 0 => self.facts.assume(-1, &[(1, a), (-1, b)]),
                 Compare::Eq | Compare::Ne => {}
             }

@@ -6,7 +6,7 @@ use cranelift_codegen::ir::{InstBuilder, Value};
 use grundy_lang::expr::{Arith, Clause, Expr, Fold, Kind, Primitive};
 
 use super::facts::Interval;
-use super::loops::Lists;
+use super::loops::Rounds;
 use super::{END, Emitter};
 use crate::runtime::{Status, WORD};
 
@@ -14,7 +14,9 @@ impl Emitter<'_, '_> {
     pub(super) fn fold(&mut self, fold: Fold, clauses: &[Clause], body: &Expr) -> Value {
         let outer = std::mem::replace(&mut self.trips, 1);
         let result = match (fold, clauses) {
-            (Fold::List, [Clause::For(..), rest @ ..]) if body.ty.is_scalar() && rest.iter().all(keeps_no_list) => {
+            (Fold::List, [Clause::For(..), rest @ ..])
+                if body.ty.is_scalar() && rest.iter().all(keeps_no_list) =>
+            {
                 self.list_in_place(clauses, body)
             }
             (Fold::List, _) => self.list_by_stack(clauses, body),
@@ -34,7 +36,7 @@ impl Emitter<'_, '_> {
         let [Clause::For(local, source), rest @ ..] = clauses else { unreachable!("it begins with a `for`") };
         let (source, zero) = (self.source(source), self.int(0));
         let (list, end, mut members) = (self.allocate(zero), self.load(self.context, END), Interval::EMPTY);
-        self.iterate(*local, source, rest, Lists::Kept, &mut |this, _| {
+        self.iterate(*local, source, rest, Rounds::Keeping, &mut |this, _| {
             let member = this.expr(body);
             members = this.facts.interval(member);
             let top = this.b.use_var(this.top);
@@ -54,8 +56,8 @@ impl Emitter<'_, '_> {
     /// Stacks the members at the far end of the arena, and copies them once their number is known.
     fn list_by_stack(&mut self, clauses: &[Clause], body: &Expr) -> Value {
         let (bottom, mut members) = (self.load(self.context, END), Interval::EMPTY);
-        let lists = if body.ty.is_scalar() { Lists::Freed } else { Lists::Kept };
-        self.clauses(clauses, lists, &mut |this, _| {
+        let rounds = if body.ty.is_scalar() { Rounds::Freeing } else { Rounds::Keeping };
+        self.clauses(clauses, rounds, &mut |this, _| {
             let member = this.expr(body);
             members = this.facts.interval(member);
             let (top, end) = (this.b.use_var(this.top), this.load(this.context, END));
@@ -80,10 +82,11 @@ impl Emitter<'_, '_> {
     fn accumulate(&mut self, op: Arith, clauses: &[Clause], body: &Expr) -> Value {
         let start = self.int((op == Arith::Mul).into());
         let (total, mut interval) = (self.variable(start), Interval::ANY);
-        self.clauses(clauses, Lists::Freed, &mut |this, _| {
+        self.clauses(clauses, Rounds::Freeing, &mut |this, _| {
             let term = this.expr(body);
             if op == Arith::Add {
-                interval = this.facts.interval(term).corners(Interval::new(0, this.trips), i128::saturating_mul);
+                interval =
+                    this.facts.interval(term).corners(Interval::new(0, this.trips), i128::saturating_mul);
             }
             let before = this.b.use_var(total);
             let after = this.checked(op, before, term, op == Arith::Add && interval.fits());
@@ -104,7 +107,7 @@ impl Emitter<'_, '_> {
         let worst = self.int(if better == IntCC::SignedLessThan { i64::MAX } else { i64::MIN });
         let (no, mut interval) = (self.int(0), Interval::ANY);
         let (best, found) = (self.variable(worst), self.variable(no));
-        self.clauses(clauses, if scalar { Lists::Freed } else { Lists::Kept }, &mut |this, _| {
+        self.clauses(clauses, if scalar { Rounds::Freeing } else { Rounds::Keeping }, &mut |this, _| {
             let (value, old) = (this.expr(body), this.b.use_var(best));
             interval = this.facts.interval(value);
             let wins = if scalar {
@@ -133,7 +136,7 @@ impl Emitter<'_, '_> {
     fn search(&mut self, stop_at: bool, clauses: &[Clause], body: &Expr) -> Value {
         self.choose(
             |this, stopped| {
-                this.clauses(clauses, Lists::Freed, &mut |this, _| this.require(body, !stop_at, stopped));
+                this.clauses(clauses, Rounds::Freeing, &mut |this, _| this.require(body, !stop_at, stopped));
                 this.int((!stop_at).into())
             },
             |this| this.int(stop_at.into()),
@@ -143,7 +146,7 @@ impl Emitter<'_, '_> {
     fn first(&mut self, clauses: &[Clause], body: &Expr) -> Value {
         let (found, mut interval) = (self.b.create_block(), Interval::ANY);
         let result = self.b.declare_var(I64);
-        self.clauses(clauses, Lists::Freed, &mut |this, _| {
+        self.clauses(clauses, Rounds::Freeing, &mut |this, _| {
             let value = this.expr(body);
             interval = this.facts.interval(value);
             this.b.def_var(result, value);

@@ -38,6 +38,11 @@ impl Emitter<'_, '_> {
             Primitive::Slice | Primitive::Concat => unreachable!("they are joined from pieces"),
             Primitive::Len => self.length(first),
             Primitive::Index => {
+                if let (Some(list), Some(index)) = (self.constant_list(first), self.facts.constant(values[1]))
+                    && let Some(member) = list.members().get(index as usize)
+                {
+                    return self.constant(member);
+                }
                 self.check_index(first, values[1]);
                 let address = self.slot(first, values[1]);
                 let member = self.load(address, WORD as i32);
@@ -53,7 +58,8 @@ impl Emitter<'_, '_> {
             }
             Primitive::Sort | Primitive::Distinct => {
                 let member = self.unit.code.keep_type(arguments[0].ty.member(0));
-                let (member, distinct) = (self.int(member), self.int((primitive == Primitive::Distinct).into()));
+                let (member, distinct) =
+                    (self.int(member), self.int((primitive == Primitive::Distinct).into()));
                 self.list_helper(helpers::sort, &[first, member, distinct], self.facts.members(first))
             }
             Primitive::Isqrt => self.isqrt(first),

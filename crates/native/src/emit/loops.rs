@@ -3,7 +3,8 @@
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
-use grundy_lang::expr::{Clause, Compare, Expr, Kind, Local};
+use grundy_lang::expr::{Clause, Compare, Expr, Kind, Local, Target};
+use grundy_lang::rules::Move;
 
 use super::facts::Interval;
 use super::lists::Run;
@@ -22,18 +23,55 @@ pub enum Source {
     Members(Run),
 }
 
-/// What becomes of the lists made in one round of a loop.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Lists {
-    Freed,
-    Kept,
+/// The most rounds that nested loops in a kernel may take without paying for fuel.
+const PREPAID: i128 = 1 << 14;
+
+/// The most operations that a move may grow to when its loops are unrolled.
+const UNROLLED_SIZE: usize = 400;
+
+/// How many rounds of a long loop are written side by side, and how long it must be able to get.
+const GROUP: i64 = 4;
+const LONG: i128 = 32;
+
+/// How the rounds of loops are written.
+#[derive(Clone, Copy)]
+pub enum Rounds {
+    /// The lists made in a round outlive it.
+    Keeping,
+    Freeing,
+    /// As `Freeing`, for the moves in a kernel. They run so often that longer code pays, and in any order.
+    Moves(Tuning),
+}
+
+#[derive(Clone, Copy)]
+pub struct Tuning {
+    /// How many copies of the move may still be written.
+    copies: usize,
+    /// Whether the move's only loops are its own clauses.
+    simple: bool,
+    descending: bool,
+}
+
+impl Tuning {
+    pub fn new(rule: &Move, descending: bool) -> Self {
+        let (mut size, mut simple) = (4, !matches!(rule.target, Target::Each(..)));
+        for expr in rule.clauses.iter().map(Clause::expr).chain(rule.target.children()) {
+            expr.contains(&mut |expr| {
+                size += 1;
+                simple &= !matches!(expr.kind, Kind::Fold(..) | Kind::Call(..));
+                false
+            });
+        }
+        Self { copies: UNROLLED_SIZE / size, simple, descending }
+    }
 }
 
 impl<'a, 'r> Emitter<'a, 'r> {
     /// Burns one more unit of fuel than `amount`, which has no sign.
     pub(super) fn burn(&mut self, amount: Value) {
         let fuel = self.load(self.context, FUEL);
-        let (paid, enough) = (self.b.create_block(), self.b.ins().icmp(IntCC::UnsignedLessThan, amount, fuel));
+        let (paid, enough) =
+            (self.b.create_block(), self.b.ins().icmp(IntCC::UnsignedLessThan, amount, fuel));
         let empty = if self.unit.patient { self.b.create_block() } else { self.exit(Status::OutOfFuel) };
         self.continue_if(enough, true, empty);
         let rest = self.b.ins().isub(fuel, amount);
@@ -50,33 +88,89 @@ impl<'a, 'r> Emitter<'a, 'r> {
     }
 
     /// Writes `body` for each number from `low` to `high`.
-    pub(super) fn repeat(&mut self, low: Value, high: Value, body: &mut dyn FnMut(&mut Self, Value)) {
-        let (round, done) = (self.b.create_block(), self.b.create_block());
-        let (scope, outer) = (self.facts.scope(), self.trips);
+    fn repeat(&mut self, low: Value, high: Value, body: &mut dyn FnMut(&mut Self, Value)) {
+        self.repeat_in_steps(low, high, &[1], body);
+    }
+
+    /// As `repeat`, downward if the steps are negative. Each step is a loop with that many copies of `body`,
+    /// which takes as many of the numbers left as it can. The last step is 1 or -1.
+    fn repeat_in_steps(
+        &mut self,
+        low: Value,
+        high: Value,
+        steps: &[i64],
+        body: &mut dyn FnMut(&mut Self, Value),
+    ) {
+        let done = self.b.create_block();
+        let (scope, outer) = (self.facts.scope(), (self.trips, self.prepaid));
         self.require_order(Compare::Le, low, high, done);
-        self.trips = outer.saturating_mul(self.facts.difference(high, low).high.max(0) + 1);
-        if !self.unit.patient {
+        self.pay(low, high);
+        let (mut from, to) = if steps[0] > 0 { (low, high) } else { (high, low) };
+        let end = self.offset(to, steps[0].signum());
+        for &step in steps {
+            let (round, after) = (self.b.create_block(), self.b.create_block());
+            let mut stop = end;
+            if step.abs() > 1 {
+                let distance =
+                    if step > 0 { self.b.ins().isub(end, from) } else { self.b.ins().isub(from, end) };
+                let whole = self.b.ins().band_imm_s(distance, -step.abs());
+                stop = if step > 0 { self.b.ins().iadd(from, whole) } else { self.b.ins().isub(from, whole) };
+            }
+            if steps.len() > 1 {
+                let some = self.b.ins().icmp(IntCC::NotEqual, from, stop);
+                self.continue_if(some, true, after);
+            }
+            self.b.ins().jump(round, &[from.into()]);
+            let counter = self.b.append_block_param(round, I64);
+            self.b.switch_to_block(round);
+            self.scoped(|this| this.round(counter, step, low, high, body));
+            let next = self.offset(counter, step);
+            let more = self.b.ins().icmp(IntCC::NotEqual, next, stop);
+            self.b.ins().brif(more, round, &[next.into()], after, &[]);
+            self.b.switch_to_block(after);
+            from = stop;
+        }
+        self.enter(done);
+        self.facts.leave(scope);
+        (self.trips, self.prepaid) = outer;
+    }
+
+    /// Counts the rounds of a loop that is not empty, and pays for them if that is not done elsewhere.
+    fn pay(&mut self, low: Value, high: Value) {
+        let most = self.facts.difference(high, low).high.max(0) + 1;
+        self.trips = self.trips.saturating_mul(most);
+        let rounds = self.prepaid.map(|outer| i128::from(outer) * most).filter(|&rounds| rounds <= PREPAID);
+        self.prepaid = rounds.map(|rounds| rounds as i64);
+        self.unpaid += self.prepaid.unwrap_or(0);
+        if self.prepaid.is_none() && !self.unit.patient {
             let span = self.b.ins().isub(high, low);
             self.burn(span);
         }
-        let end = self.offset(high, 1);
-        self.b.ins().jump(round, &[low.into()]);
-        let counter = self.b.append_block_param(round, I64);
-        self.b.switch_to_block(round);
+    }
+
+    /// Writes `body` for each number from `counter` up to, but without, `counter + step`.
+    fn round(
+        &mut self,
+        counter: Value,
+        step: i64,
+        low: Value,
+        high: Value,
+        body: &mut dyn FnMut(&mut Self, Value),
+    ) {
         self.facts.atom(counter, Interval::new(self.facts.interval(low).low, self.facts.interval(high).high));
-        self.facts.assume_ordered(low, counter);
-        self.facts.assume_ordered(counter, high);
-        if self.unit.patient {
+        let reach = i128::from(step - step.signum());
+        self.facts.assume(reach.min(0), &[(1, counter), (-1, low)]);
+        self.facts.assume(-reach.max(0), &[(1, high), (-1, counter)]);
+        if self.unit.patient && self.prepaid.is_none() {
             let nothing = self.int(0);
             self.burn(nothing);
         }
         body(self, counter);
-        let next = self.offset(counter, 1);
-        let more = self.b.ins().icmp(IntCC::NotEqual, next, end);
-        self.b.ins().brif(more, round, &[next.into()], done, &[]);
-        self.b.switch_to_block(done);
-        self.facts.leave(scope);
-        self.trips = outer;
+        for copy in 1..step.abs() {
+            let offset = self.int(copy * step.signum());
+            let number = self.small_sum(&[(1, counter), (1, offset)]);
+            body(self, number);
+        }
     }
 
     /// Writes `body` for each number from 0 up to, but without, a natural number.
@@ -104,7 +198,7 @@ impl<'a, 'r> Emitter<'a, 'r> {
     }
 
     /// Writes `body` under each binding of the clauses.
-    pub(super) fn clauses(&mut self, clauses: &[Clause], lists: Lists, body: Body<'_, 'a, 'r>) {
+    pub(super) fn clauses(&mut self, clauses: &[Clause], rounds: Rounds, body: Body<'_, 'a, 'r>) {
         let (skip, scope) = (self.b.create_block(), self.facts.scope());
         let mut rest = clauses;
         stacker::maybe_grow(64 << 10, 1 << 20, || {
@@ -115,7 +209,7 @@ impl<'a, 'r> Emitter<'a, 'r> {
                     Clause::Let(local, value) => self.frame[local.0] = Some(self.expr(value)),
                     Clause::For(local, source) => {
                         let source = self.source(source);
-                        return self.iterate(*local, source, rest, lists, body);
+                        return self.iterate(*local, source, rest, rounds, body);
                     }
                 }
             }
@@ -131,19 +225,58 @@ impl<'a, 'r> Emitter<'a, 'r> {
         local: Local,
         source: Source,
         rest: &[Clause],
-        lists: Lists,
+        rounds: Rounds,
         body: Body<'_, 'a, 'r>,
     ) {
-        let mut round = |this: &mut Self, value: Value| {
+        let mut round = |this: &mut Self, value: Value, rounds: Rounds| {
             this.frame[local.0] = Some(value);
-            match lists {
-                Lists::Freed => this.freeing(|this| this.clauses(rest, lists, body)),
-                Lists::Kept => this.clauses(rest, lists, body),
+            match rounds {
+                Rounds::Keeping => this.clauses(rest, rounds, body),
+                _ => this.freeing(|this| this.clauses(rest, rounds, body)),
             }
         };
+        if let Rounds::Moves(tuning) = rounds
+            && let Some(mut values) = self.few_constants(source, tuning.copies)
+        {
+            let rounds = Rounds::Moves(Tuning { copies: tuning.copies / values.len().max(1), ..tuning });
+            if tuning.descending {
+                values.reverse();
+            }
+            for value in values {
+                let value = self.constant(&value);
+                round(self, value, rounds);
+            }
+            return;
+        }
+        match (source, rounds) {
+            (Source::Range(low, high), Rounds::Moves(Tuning { copies, simple, descending })) => {
+                let innermost = simple && !rest.iter().any(|clause| matches!(clause, Clause::For(..)));
+                let long = copies > GROUP as usize && self.facts.difference(high, low).high >= LONG;
+                // The groups are counted by a difference, which must not wrap to 0.
+                let countable = self.facts.difference(high, low).high < u64::MAX.into();
+                let steps = [GROUP, 1].map(|step| if descending { -step } else { step });
+                let steps = &steps[usize::from(!(innermost && long && countable))..];
+                self.repeat_in_steps(low, high, steps, &mut |this, number| round(this, number, rounds));
+            }
+            (Source::Range(low, high), _) => {
+                self.repeat(low, high, &mut |this, number| round(this, number, rounds))
+            }
+            (Source::Members(run), _) => self.each(run, &mut |this, member, _| round(this, member, rounds)),
+        }
+    }
+
+    /// The values of a source, if they are constants and there are at most so many.
+    fn few_constants(&self, source: Source, most: usize) -> Option<Vec<grundy_lang::Value>> {
         match source {
-            Source::Range(low, high) => self.repeat(low, high, &mut round),
-            Source::Members(run) => self.each(run, &mut |this, member, _| round(this, member)),
+            Source::Range(low, high) => {
+                let range = self.facts.constant(low)?..=self.facts.constant(high)?;
+                range.clone().nth(most).is_none().then(|| range.map(Into::into).collect())
+            }
+            Source::Members(run) => {
+                let list = self.constant_list(run.before)?;
+                let members = list.members().get(..self.facts.constant(run.length)? as usize)?;
+                (members.len() <= most).then(|| members.to_vec())
+            }
         }
     }
 }

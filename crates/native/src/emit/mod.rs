@@ -10,7 +10,9 @@ mod lists;
 mod loops;
 mod moves;
 mod options;
+mod sweep;
 
+use std::collections::HashMap;
 use std::mem::offset_of;
 
 use cranelift_codegen::ir::condcodes::IntCC;
@@ -51,6 +53,12 @@ pub struct Emitter<'a, 'r> {
     guard: Option<Value>,
     /// How often the loops of the innermost fold can reach this point.
     trips: i128,
+    /// In a kernel, while every loop round this point is too short to pay for fuel: their rounds in all.
+    prepaid: Option<i64>,
+    /// The rounds of all such loops so far.
+    unpaid: i64,
+    /// The constant lists, by address.
+    constants: HashMap<i64, grundy_lang::Value>,
 }
 
 impl<'a, 'r> Emitter<'a, 'r> {
@@ -64,8 +72,21 @@ impl<'a, 'r> Emitter<'a, 'r> {
         b.append_block_params_for_function_params(entry);
         b.switch_to_block(entry);
         let (arguments, top) = (b.block_params(entry).to_vec(), b.declare_var(I64));
-        let (context, frame, facts, exits) = (arguments[0], Vec::new(), Facts::default(), Vec::new());
-        let mut this = Self { b, unit, context, top, frame, facts, exits, guard: None, trips: 1 };
+        let context = arguments[0];
+        let mut this = Self {
+            b,
+            unit,
+            context,
+            top,
+            frame: Vec::new(),
+            facts: Facts::default(),
+            exits: Vec::new(),
+            guard: None,
+            trips: 1,
+            prepaid: None,
+            unpaid: 0,
+            constants: HashMap::new(),
+        };
         this.fetch_top();
         let result = body(&mut this, &arguments[1..]);
         this.b.ins().return_(&[result]);

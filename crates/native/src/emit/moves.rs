@@ -5,7 +5,7 @@ use grundy_lang::Type;
 use grundy_lang::expr::{Compare, Expr, Target};
 use grundy_lang::rules::{Field, Stage};
 
-use super::loops::Lists;
+use super::loops::Rounds;
 use super::{Emitter, frame};
 use crate::runtime::WORD;
 
@@ -50,7 +50,7 @@ impl<'a, 'r> Emitter<'a, 'r> {
             }
             Target::Sum(parts) => parts.iter().for_each(|part| self.target(part, sink)),
             Target::Each(clauses, part) => {
-                self.clauses(clauses, Lists::Freed, &mut |this, _| this.target(part, sink));
+                self.clauses(clauses, Rounds::Freeing, &mut |this, _| this.target(part, sink));
             }
             Target::If(test, a, b) => {
                 let (otherwise, join) = (self.b.create_block(), self.b.create_block());
@@ -72,7 +72,9 @@ impl<'a, 'r> Emitter<'a, 'r> {
         for (field, &value) in stage.fields.iter().zip(fields) {
             for (op, bound) in bounds(field) {
                 let bound = self.expr(bound);
-                self.numbers(&field.ty, value, &mut |this, number| this.require_order(op, number, bound, outside));
+                self.numbers(&field.ty, value, &mut |this, number| {
+                    this.require_order(op, number, bound, outside)
+                });
             }
         }
         self.frame = outer;

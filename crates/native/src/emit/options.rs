@@ -12,7 +12,7 @@ use grundy_lang::rules::Stage;
 use grundy_theory::Player;
 
 use super::Emitter;
-use super::loops::Lists;
+use super::loops::Rounds;
 use super::moves::bounds;
 use crate::runtime::{Context, Status, WORD};
 
@@ -49,7 +49,7 @@ impl Emitter<'_, '_> {
                 this.write_header(option, after, score);
                 this.b.def_var(finished, after);
             };
-            self.freeing(|this| this.clauses(&rule.clauses, Lists::Freed, &mut write));
+            self.freeing(|this| this.clauses(&rule.clauses, Rounds::Freeing, &mut write));
         }
         self.b.use_var(finished)
     }
@@ -112,7 +112,8 @@ impl Emitter<'_, '_> {
         if matches!(ty, Type::Tuple(_)) || !ty.member(0).is_scalar() {
             self.claim(next, output);
             self.store(run.length, at, 0);
-            return self.members(ty, value, &mut |this, ty, member| this.write_value(ty, member, tests, output));
+            return self
+                .members(ty, value, &mut |this, ty, member| this.write_value(ty, member, tests, output));
         }
         let after = self.slot(next, run.length);
         self.claim(after, output);
