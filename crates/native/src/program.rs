@@ -130,10 +130,14 @@ impl<'r> Unit<'r> {
         body: impl FnOnce(&mut Emitter, &[Value]) -> Value,
     ) -> Result<usize, Error> {
         let mut context = self.write(arguments, body);
-        self.code
-            .module()
-            .define_function(id, &mut context)
-            .map_err(|error| cannot_compile(format!("{error:?}")))?;
+        // Cranelift has large frames, and recurses a little.
+        let define = || {
+            self.code
+                .module()
+                .define_function(id, &mut context)
+                .map_err(|error| cannot_compile(format!("{error:?}")))
+        };
+        stacker::maybe_grow(1 << 20, 4 << 20, define)?;
         let layout = context.compiled_code().and_then(|code| code.buffer.frame_layout());
         let frame = layout.ok_or_else(|| cannot_compile("the size of a stack frame is unknown"))?;
         // The return address, the frame pointer and the arguments lie above the frame.

@@ -16,7 +16,7 @@ const SPECULATION: usize = 6;
 
 impl Emitter<'_, '_> {
     pub fn expr(&mut self, expr: &Expr) -> Value {
-        stacker::maybe_grow(64 << 10, 1 << 20, || {
+        grundy_lang::with_stack(|| {
             // No list made on the way to a scalar is needed after it.
             let frees = expr.ty.is_scalar()
                 && (matches!(expr.kind, Kind::Fold(..) | Kind::Call(..))
@@ -164,7 +164,7 @@ impl Emitter<'_, '_> {
 
     /// Goes to `otherwise` unless the condition has this truth.
     pub(super) fn require(&mut self, test: &Expr, truth: bool, otherwise: Block) {
-        stacker::maybe_grow(64 << 10, 1 << 20, || match (&test.kind, truth) {
+        grundy_lang::with_stack(|| match (&test.kind, truth) {
             (Kind::Not(a), _) => self.require(a, !truth, otherwise),
             (Kind::And(a, b), true) | (Kind::Or(a, b), false) => {
                 self.require(a, truth, otherwise);

@@ -170,7 +170,7 @@ impl Emitter<'_, '_> {
             let list = self.expr(expr);
             return self.whole(list);
         };
-        let run = stacker::maybe_grow(64 << 10, 1 << 20, || self.run(&arguments[0]));
+        let run = grundy_lang::with_stack(|| self.run(&arguments[0]));
         let (start, end, zero) = (self.expr(&arguments[1]), self.expr(&arguments[2]), self.int(0));
         let mut clamp = |value: Value, low: Value| {
             let value = self.arith(Arith::Max, value, low);

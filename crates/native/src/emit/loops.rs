@@ -201,7 +201,7 @@ impl<'a, 'r> Emitter<'a, 'r> {
     pub(super) fn clauses(&mut self, clauses: &[Clause], rounds: Rounds, body: Body<'_, 'a, 'r>) {
         let (skip, scope) = (self.b.create_block(), self.facts.scope());
         let mut rest = clauses;
-        stacker::maybe_grow(64 << 10, 1 << 20, || {
+        grundy_lang::with_stack(|| {
             while let Some((clause, later)) = rest.split_first() {
                 rest = later;
                 match clause {

@@ -43,7 +43,7 @@ impl<'a, 'r> Emitter<'a, 'r> {
 
     /// Hands each part of a target to the sink, which must be done with its lists when it returns.
     pub(super) fn target(&mut self, target: &Target, sink: Sink<'_, 'a, 'r>) {
-        stacker::maybe_grow(64 << 10, 1 << 20, || match target {
+        grundy_lang::with_stack(|| match target {
             Target::Part { stage, fields } => {
                 let fields = self.exprs(fields);
                 sink(self, *stage, &fields);
