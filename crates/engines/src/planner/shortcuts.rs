@@ -11,6 +11,7 @@ use grundy_lang::flat::HEADER;
 use grundy_theory::Stop;
 
 use super::Log;
+use crate::dense::Dense;
 use crate::engine::{Declined, Engine, Region, Setup, Tally, Want};
 use crate::heap::TakeAndBreak;
 
@@ -29,7 +30,10 @@ const MAX_FAILURES: u32 = 2;
 type Build = fn(&Setup) -> Result<Box<dyn Engine>, Declined>;
 
 /// Every shortcut, by name. Where estimates are equal, the earlier wins.
-const ENGINES: &[(&str, Build)] = &[("take-and-break", |setup| Ok(Box::new(TakeAndBreak::new(setup)?)))];
+const ENGINES: &[(&str, Build)] = &[
+    ("take-and-break", |setup| Ok(Box::new(TakeAndBreak::new(setup)?))),
+    ("dense", |setup| Ok(Box::new(Dense::new(setup)?))),
+];
 
 struct Candidate {
     engine: Box<dyn Engine>,
