@@ -1,6 +1,7 @@
 //! The program, run as a user runs it.
 
 mod commands;
+mod refusals;
 
 use std::io::Write;
 use std::path::Path;
@@ -18,7 +19,10 @@ pub struct Run {
 impl Run {
     /// The lines of standard output, as JSON.
     pub fn lines(&self) -> Vec<Value> {
-        self.out.lines().map(|line| serde_json::from_str(line).unwrap_or_else(|_| panic!("not JSON: {line}"))).collect()
+        self.out
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap_or_else(|_| panic!("not JSON: {line}")))
+            .collect()
     }
 }
 
@@ -30,7 +34,12 @@ pub fn root() -> &'static Path {
 /// Runs the program in a folder, with `input` on its standard input.
 pub fn run_in(folder: &Path, arguments: &[impl AsRef<std::ffi::OsStr>], input: &[u8]) -> Run {
     let mut command = Command::new(env!("CARGO_BIN_EXE_grundy"));
-    command.args(arguments).current_dir(folder).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+        .args(arguments)
+        .current_dir(folder)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
     let mut child = command.spawn().unwrap();
     let mut stdin = child.stdin.take().unwrap();
     let output = std::thread::scope(|scope| {
