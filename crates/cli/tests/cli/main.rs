@@ -1,6 +1,8 @@
 //! The program, run as a user runs it.
 
+mod cases;
 mod commands;
+mod examples;
 mod refusals;
 
 use std::io::Write;
