@@ -93,6 +93,17 @@ fn the_default_engine_agrees_with_the_reference() {
     });
 }
 
+#[test]
+fn an_answer_does_not_depend_on_what_was_solved_before() {
+    for sample in samples() {
+        let mut used = sample.open(Engine::Auto, Player::Left);
+        for position in sample.0["positions"].as_array().unwrap() {
+            let mut fresh = sample.open(Engine::Auto, Player::Left);
+            assert_eq!(solve(&mut used, position, &[]), solve(&mut fresh, position, &[]), "{}", sample.0);
+        }
+    }
+}
+
 fn assert_reads_back(game: &mut Game, position: &Position) {
     for written in [position.to_string().into(), position.to_json()] {
         let read = game.position_from_json(&written).unwrap_or_else(|error| panic!("{written}: {error}"));

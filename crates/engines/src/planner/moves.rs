@@ -141,10 +141,12 @@ impl Solver {
             && let Some(node) = self.retrograde.explore(&mut self.positions, sum, mover, allowance)?
         {
             let (_, moves) = self.retrograde.remoteness(node)?;
+            // The cycle that was met may lie elsewhere in the game, and then every move makes progress.
+            let any_will_do = wanted == Outcome::Draw || self.always_ends(sum, mover)?;
             let judge = |(_, option)| {
                 let node = self.explore(option, next)?;
                 let (outcome, left) = self.retrograde.remoteness(node)?;
-                Ok(Some(outcome == wanted && (wanted == Outcome::Draw || left < moves)))
+                Ok(Some(outcome == wanted && (any_will_do || left < moves)))
             };
             return options.iter().map(judge).collect();
         }
@@ -156,6 +158,12 @@ impl Solver {
             known => known.map(|(outcome, _)| outcome == wanted),
         };
         Ok(options.iter().map(judge).collect())
+    }
+
+    /// Whether no cycle can be reached from a position that has finitely many others below it.
+    fn always_ends(&mut self, sum: &[i64], mover: Player) -> Result<bool, Error> {
+        let index = self.search_index(Measure::Birthday);
+        Ok(matches!(self.searches[index].run(&mut self.positions, sum, mover, None)?, Found::Value(_)))
     }
 
     /// A search for the outcome stops at the first winning move, so it can miss a cycle. This looks further.
