@@ -50,8 +50,15 @@ fn with_game(console: &mut Console, game: &mut Game, command: &Command, values: 
             Ok(console.result(&period, || period.to_json())?)
         }
         Command::Ask { queries, .. } => ask(console, game, queries),
-        Command::Show { .. } => {
-            Ok(console.result(game.source().trim_end(), || json!({ "source": game.source() }))?)
+        Command::Show { position, .. } => {
+            let positions = if position.is_empty() { Vec::new() } else { game.positions(position)? };
+            if positions.len() > 1 {
+                return Err(Failure::Usage(
+                    "`show` takes one position; a sum has ` + ` between its parts".into(),
+                ));
+            }
+            let description = game.show(positions.first())?;
+            Ok(console.result(&description, || description.to_json())?)
         }
         Command::Batch { .. } | Command::List => Ok(()),
     }

@@ -35,6 +35,7 @@ mod period;
 mod position;
 mod report;
 mod settings;
+mod show;
 mod solve;
 mod table;
 
@@ -49,6 +50,7 @@ pub use moves::Move;
 pub use period::Period;
 pub use position::Position;
 pub use settings::{Engine, Settings};
+pub use show::Description;
 pub use solve::Solution;
 pub use table::{Row, Summary, Table};
 

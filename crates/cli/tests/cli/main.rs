@@ -4,6 +4,7 @@ mod cases;
 mod commands;
 mod examples;
 mod refusals;
+mod show;
 
 use std::io::Write;
 use std::path::Path;
