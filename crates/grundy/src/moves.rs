@@ -13,6 +13,9 @@ use crate::position::Position;
 /// The interpreter's steps for finding the labels of one position's moves. Labels are a courtesy.
 const LABEL_FUEL: u64 = 200_000;
 
+/// The sum that a move leads to: without its empty parts, and as the rules gave it.
+type Reached = [Vec<i64>; 2];
+
 /// A move from a position.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Move {
@@ -39,12 +42,7 @@ impl Move {
 
 impl Instance {
     /// The distinct results of some moves, each with the words that it first had; and whether there may be more.
-    pub fn results(
-        &mut self,
-        sum: &[i64],
-        mover: Player,
-        pick: Pick,
-    ) -> Result<(Vec<[Vec<i64>; 2]>, bool), Error> {
+    pub fn results(&mut self, sum: &[i64], mover: Player, pick: Pick) -> Result<(Vec<Reached>, bool), Error> {
         let found = self.solver.moves(sum, mover, pick)?;
         let (mut seen, mut results) = (HashSet::new(), Vec::new());
         for (index, raw) in found.results.into_iter().enumerate() {

@@ -225,7 +225,7 @@ impl Table<'_> {
     }
 
     fn row(&mut self, coordinates: Vec<i64>) -> Result<Option<Row>, Error> {
-        if self.done % 4096 == 0 {
+        if self.done.is_multiple_of(4096) {
             let (done, total) = (self.done, self.volume());
             let note = || format!("{done} of the table's {total} positions were done");
             self.game

@@ -92,11 +92,10 @@ impl Shortcuts {
     }
 
     pub fn tally(&self, region: &Region, want: Want) -> Option<Tally> {
-        let holds_corner = |engine: &&Box<dyn Engine>| engine.known(&region.high, want).is_some();
         self.candidates
             .iter()
             .map(|candidate| &candidate.engine)
-            .filter(holds_corner)
+            .filter(|engine| engine.known(&region.high, want).is_some())
             .find_map(|engine| engine.tally(region, want))
     }
 

@@ -91,8 +91,7 @@ fn margins_agree_with_deep_minimax() {
                 [own.unwrap_or(Some(0)), other.unwrap_or(Some(0))]
             }));
         }
-        for node in 0..NODES {
-            let (early, late) = (history[1000][node][0], history[2000][node][0]);
+        for (node, ([early, _], [late, _])) in history[1000].into_iter().zip(history[2000]).enumerate() {
             let expected =
                 late.map(|lead| if early == late { Score::Lead(lead.into()) } else { Score::Unbounded });
             assert_eq!(fast.margin(&heap(node as i64), Left).unwrap(), expected, "from {node} in\n{moves}");
