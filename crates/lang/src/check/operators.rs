@@ -87,6 +87,11 @@ impl Checker {
                 let cells = self.coerce(scope, b, &Type::list(Type::Tuple(vec![Type::Int; 2])))?;
                 return self.library(scope, "_grid_minus", vec![a, cells], span);
             }
+            (Arith::Sub, Type::Word, Type::Letter)
+            | (Arith::Sub, Type::Letter, Type::Word | Type::Letter) => {
+                let words = vec![self.sequence(scope, a)?, self.sequence(scope, b)?];
+                return self.library(scope, "_minus", words, span);
+            }
             (Arith::Sub, Type::List(_) | Type::Word, Type::List(_) | Type::Word | Type::Set(_)) => "_minus",
             (Arith::Sub, Type::Set(_), Type::Set(_) | Type::List(_)) => "_difference",
             (Arith::BitAnd, Type::Set(_), Type::Set(_) | Type::List(_)) => "_intersection",
