@@ -17,7 +17,7 @@ mod source;
 pub mod syntax;
 mod value;
 
-pub use check::{Library, NoLibrary, Program, Query, parse};
+pub use check::{Library, NoLibrary, Program, Query, function_names, parse};
 pub use error::Error;
 pub use evaluator::Evaluator;
 pub use interpreter::{Asked, Attempt, Dropped, Interpreter, Oracle, bind_params};

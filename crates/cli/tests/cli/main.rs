@@ -3,6 +3,7 @@
 mod cases;
 mod commands;
 mod examples;
+mod manual;
 mod refusals;
 mod show;
 

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::builtin::BUILTINS;
 use super::{Checked, Checker, LIBRARY, LIBRARY_TEXT, Scope};
 use crate::expr::{Expr, Kind, Property};
 use crate::rules::Function;
@@ -212,9 +211,10 @@ impl Checker {
     }
 
     fn function_names(&self, module: usize) -> Vec<&str> {
-        let defs = self.modules[module].defs.iter().chain(self.modules[LIBRARY].defs.iter());
-        let built_in = BUILTINS.into_iter().chain(Property::ALL.map(Property::name)).chain(["split"]);
-        defs.map(|def| def.name.text.as_str()).chain(built_in).filter(|name| !name.starts_with('_')).collect()
+        let mut names: Vec<&str> = super::function_names().chain(Property::ALL.map(Property::name)).collect();
+        let own = self.modules[module].defs.iter().map(|def| def.name.text.as_str());
+        names.extend(own.filter(|name| !name.starts_with('_')));
+        names
     }
 
     /// Whether a call of `name` in this module can mean anything.

@@ -246,6 +246,12 @@ impl Program {
     }
 }
 
+/// The functions that every file can call.
+pub fn function_names() -> impl Iterator<Item = &'static str> {
+    let written = LIBRARY_DEFS.iter().map(|def| def.name.text.as_str());
+    written.filter(|name| !name.starts_with('_')).chain(builtin::BUILTINS).chain(["split"])
+}
+
 /// A library with no games in it.
 pub struct NoLibrary;
 
