@@ -131,6 +131,9 @@ pub struct Options {
     /// Stop before using more than this, such as 500M or 4G [default: half the memory]
     #[arg(long, global = true, value_name = "SIZE", value_parser = size)]
     memory_limit: Option<usize>,
+    /// Save long work in this file as it goes, and resume from it if it exists
+    #[arg(long, global = true, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
     /// How positions are solved
     #[arg(long, global = true, value_enum, default_value = "auto")]
     engine: EngineName,
@@ -143,6 +146,7 @@ impl Options {
     pub fn settings(&self) -> Settings {
         let mut settings = Settings::default();
         settings.params.clone_from(&self.params);
+        settings.checkpoint.clone_from(&self.checkpoint);
         settings.with.clone_from(&self.with);
         (settings.play, settings.players, settings.first, settings.sum) =
             (self.play, self.players, self.first, self.sum);

@@ -4,11 +4,11 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
 
-use grundy::{Game, Position, Settings};
+use grundy::{Game, Interrupt, Position, Settings};
 use serde_json::json;
 
 use crate::arguments::{Command, Options};
-use crate::console::{Console, Failure};
+use crate::console::{Console, Failure, UNFINISHED};
 use crate::table;
 
 type Done = Result<(), Failure>;
@@ -24,15 +24,32 @@ pub fn run(console: &mut Console, command: &Command, options: &Options, settings
         | Command::Show { game, .. } => game,
     };
     let mut game = Game::open(name, settings)?;
+    if settings.checkpoint.is_some() {
+        stop_gently(settings.interrupt.clone());
+    }
     console.warnings(&mut game);
     let done = with_game(console, &mut game, command, &options.values());
     console.warnings(&mut game);
+    if let Err(error) = game.save_checkpoint() {
+        console.report(error.into());
+    }
     if options.verbose {
         game.engine_notes().iter().for_each(|note| console.remark(&format!("{note}\n")));
     }
     // Freeing a large table takes a while, and the process is about to end.
     std::mem::forget(game);
     done
+}
+
+/// Makes Ctrl-C, or a request to terminate, stop the work so that it can be saved. A second one does not wait.
+fn stop_gently(interrupt: Interrupt) {
+    // Without the handler a signal ends the program at once, and the last periodic save stands.
+    let _ = ctrlc::set_handler(move || {
+        if interrupt.is_raised() {
+            std::process::exit(UNFINISHED.into());
+        }
+        interrupt.raise();
+    });
 }
 
 fn with_game(console: &mut Console, game: &mut Game, command: &Command, values: &[&str]) -> Done {
@@ -115,6 +132,11 @@ fn ask(console: &mut Console, game: &mut Game, texts: &[String]) -> Done {
 }
 
 fn batch(console: &mut Console, file: Option<&Path>, settings: &Settings) -> Done {
+    if settings.checkpoint.is_some() {
+        return Err(Failure::Usage(
+            "a checkpoint holds the work on one game, so `batch` cannot keep one".into(),
+        ));
+    }
     let input: Box<dyn Read + Send> = match file.filter(|path| *path != Path::new("-")) {
         Some(path) => Box::new(
             File::open(path)

@@ -9,7 +9,7 @@ use grundy::{ErrorKind, Game, Json};
 use crate::progress::Bar;
 
 const BAD_INPUT: u8 = 2;
-const UNFINISHED: u8 = 3;
+pub const UNFINISHED: u8 = 3;
 
 /// Why a command could not go on.
 pub enum Failure {

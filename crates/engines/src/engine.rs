@@ -11,6 +11,8 @@ use grundy_lang::flat::HEADER;
 use grundy_lang::{Error, Rules};
 use grundy_theory::{Budget, Play};
 
+use crate::checkpoint::Checkpoint;
+
 /// What an engine is built from.
 #[derive(Clone)]
 pub struct Setup {
@@ -21,6 +23,7 @@ pub struct Setup {
     /// `Normal` or `Misere`.
     pub play: Play,
     pub budget: Budget,
+    pub checkpoint: Checkpoint,
 }
 
 /// What in the rules or the question rules an engine out, in words that follow "because".
@@ -116,6 +119,12 @@ pub trait Engine: Any + Send {
 
     /// The value of a part, if it is known without more work.
     fn known(&self, part: &[i64], want: Want) -> Option<u64>;
+
+    /// Writes what has been found to the [checkpoint](Setup::checkpoint). The planner calls this when the work
+    /// ends or stops; an engine calls it itself whenever a save is due.
+    fn save(&mut self) -> Result<(), Error> {
+        Ok(())
+    }
 
     /// The counts over a region, if all of it is known.
     fn tally(&self, region: &Region, want: Want) -> Option<Tally> {

@@ -78,6 +78,14 @@ impl Table {
         self.shards[shard].find(hash, test).map(|slot| slot.value)
     }
 
+    /// The [words](Key::words) of each key, and its value.
+    pub fn entries(&self) -> impl Iterator<Item = (&[u64], u64, u32)> {
+        self.shards.iter().flatten().map(|slot| {
+            let (full, last) = stored(&self.pool, slot.key);
+            (full, last, slot.value)
+        })
+    }
+
     /// Changes the value of a key that is in the table.
     pub fn update(&mut self, key: &Key, value: u32) {
         let (shard, hash, test) = locate(&self.pool, key);

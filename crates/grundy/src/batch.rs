@@ -22,7 +22,7 @@ const STACK: usize = 8 << 20;
 
 /// Answers each line of `input`, a request, with a line of `output`, in order. A request that fails gets an
 /// error line, and the rest still run. The limits of `settings` hold for each request, and its params and
-/// conventions are the defaults.
+/// conventions are the defaults. Its checkpoint is not used, since one holds a single game.
 ///
 /// `warn` is told of each warning about a game's rules. The result is the first error of bad input, or else the
 /// first of any kind, if there was one.
@@ -34,7 +34,7 @@ pub fn batch(
 ) -> io::Result<Option<Error>> {
     let limits = settings.limits();
     let threads = limits.threads.clamp(1, 256);
-    let whole = Settings { progress: None, ..settings.clone() };
+    let whole = Settings { progress: None, checkpoint: None, ..settings.clone() };
     let share = Settings {
         memory_limit: limits.memory.map(|bytes| bytes / threads),
         threads: Some(1),

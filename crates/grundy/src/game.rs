@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use grundy_engines::checkpoint::Checkpoint;
 use grundy_engines::{Choice, Solver};
-use grundy_lang::{Diagnostic, Program, Rules, Source};
+use grundy_lang::{Diagnostic, Program, Rules, Source, identity};
 use grundy_theory::Budget;
 
 use crate::error::Error;
@@ -92,7 +93,11 @@ impl Game {
         let choice = if settings.engine == Engine::Reference { Choice::Reference } else { Choice::Auto };
         let mut warnings = Warnings::default();
         warnings.add(program.warnings());
-        Ok(Self { source, instance: Instance::new(rules, choice, budget)?, program, warnings })
+        let mut instance = Instance::new(rules, choice, budget)?;
+        if let Some(path) = &settings.checkpoint {
+            instance.solver = instance.solver.keeping(Checkpoint::open(path, identity::of(&instance.rules))?);
+        }
+        Ok(Self { source, instance, program, warnings })
     }
 
     /// Forgets who starts, so that both cases are solved.
@@ -106,6 +111,11 @@ impl Game {
     /// The rule file.
     pub fn source(&self) -> &str {
         &self.source.text
+    }
+
+    /// Writes all that has been found to the [checkpoint](Settings::checkpoint), if there is one.
+    pub fn save_checkpoint(&mut self) -> Result<(), Error> {
+        Ok(self.instance.solver.save()?)
     }
 
     /// Starts the time limit afresh.

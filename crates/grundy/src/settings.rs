@@ -1,5 +1,6 @@
 //! What a caller may choose when a game is opened.
 
+use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
@@ -42,6 +43,9 @@ pub struct Settings {
     pub time_limit: Option<Duration>,
     /// In bytes.
     pub memory_limit: Option<usize>,
+    /// A file in which long work is saved every few seconds, and from which it goes on if the file exists.
+    /// Call [`Game::save_checkpoint`](crate::Game::save_checkpoint) when the work ends or stops.
+    pub checkpoint: Option<PathBuf>,
     /// Stops the work from another thread.
     pub interrupt: Interrupt,
     /// Is told how long work is going.

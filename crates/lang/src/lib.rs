@@ -8,6 +8,7 @@ mod evaluator;
 pub mod expr;
 pub mod flat;
 pub mod grid;
+pub mod identity;
 mod interpreter;
 pub mod notation;
 pub mod numbers;

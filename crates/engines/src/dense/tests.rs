@@ -12,7 +12,14 @@ use crate::engine::{Engine, Region, Setup, Tally, Want};
 
 fn engine(written: &Arc<Rules>, limits: Limits) -> Dense {
     let (rules, play) = (Arc::new(simplify(written)), written.convention.play);
-    Dense::new(&Setup { written: written.clone(), rules, play, budget: Budget::new(limits) }).unwrap()
+    Dense::new(&Setup {
+        written: written.clone(),
+        rules,
+        play,
+        budget: Budget::new(limits),
+        checkpoint: Default::default(),
+    })
+    .unwrap()
 }
 
 fn parse(text: &str) -> Arc<Rules> {

@@ -16,6 +16,7 @@ use grundy_lang::flat::{self, Options};
 use grundy_lang::{Error, Evaluator, Interpreter, Rules};
 use grundy_theory::{Budget, Compound, Play, Player, Stop};
 
+use crate::checkpoint::Checkpoint;
 use crate::engine::{Region, Setup, Tally, Want};
 use crate::game::weight;
 use crate::meaning;
@@ -98,7 +99,13 @@ impl Solver {
         let (convention, scores) = (rules.convention, rules.has_scores());
         let play = if convention.play == Play::Misere { Play::Misere } else { Play::Normal };
         Ok(Self {
-            setup: Setup { written: rules.clone(), rules: simple, play, budget: budget.clone() },
+            setup: Setup {
+                written: rules.clone(),
+                rules: simple,
+                play,
+                budget: budget.clone(),
+                checkpoint: Checkpoint::default(),
+            },
             choice,
             positions: Positions::new(&rules, evaluator, &budget)?,
             adds: meaning::objection(&rules, Property::Grundy).is_none()
@@ -115,6 +122,22 @@ impl Solver {
             budget,
             rules,
         })
+    }
+
+    /// Makes the solver go on from a checkpoint, and keep its work there. Call it before any question.
+    #[must_use]
+    pub fn keeping(mut self, checkpoint: Checkpoint) -> Self {
+        self.setup.checkpoint = checkpoint;
+        self
+    }
+
+    /// Writes all that has been found to the checkpoint. Retrograde analysis is not kept.
+    pub fn save(&mut self) -> Result<(), Error> {
+        if !self.setup.checkpoint.is_kept() {
+            return Ok(());
+        }
+        self.shortcuts.as_mut().map_or(Ok(()), Shortcuts::save)?;
+        self.searches.iter_mut().try_for_each(Search::save)
     }
 
     pub fn rules(&self) -> &Arc<Rules> {
@@ -210,19 +233,23 @@ impl Solver {
         Ok(())
     }
 
-    fn search_index(&mut self, measure: Measure) -> usize {
-        self.searches.iter().position(|search| search.fold.measure == measure).unwrap_or_else(|| {
-            let fold = Fold::new(measure, self.rules.convention, &self.budget);
-            self.searches.push(Search::new(fold, self.adds && measure == Measure::Grundy, &self.budget));
-            self.searches.len() - 1
-        })
+    fn search_index(&mut self, measure: Measure) -> Result<usize, Error> {
+        if let Some(index) = self.searches.iter().position(|search| search.fold.measure == measure) {
+            return Ok(index);
+        }
+        let (fold, additive) = (
+            Fold::new(measure, self.rules.convention, &self.budget),
+            self.adds && measure == Measure::Grundy,
+        );
+        self.searches.push(Search::new(fold, additive, &self.budget, self.setup.checkpoint.clone())?);
+        Ok(self.searches.len() - 1)
     }
 
     /// The value of one part by the cheapest engine: its Grundy value, or a [`Measure::Outcome`].
     fn solve_part(&mut self, part: &[i64], want: Want) -> Result<Solved, Error> {
         self.start_shortcuts(part)?;
         let measure = if want == Want::Grundy { Measure::Grundy } else { Measure::Outcome };
-        let index = self.search_index(measure);
+        let index = self.search_index(measure)?;
         // Shortcuts know no draws, so their 1 for a win is search's 2.
         let solved = |value: u64| Ok(Solved::Value(if want == Want::Outcome { 2 * value } else { value }));
         let (search, shortcuts) = (&mut self.searches[index], self.shortcuts.get_or_insert_default());
@@ -261,7 +288,7 @@ impl Solver {
 
     /// The value of a position by search.
     fn search(&mut self, measure: Measure, sum: &[i64], mover: Player) -> Result<Solved, Error> {
-        let index = self.search_index(measure);
+        let index = self.search_index(measure)?;
         loop {
             match self.searches[index].run(&mut self.positions, sum, mover, None)? {
                 Found::Value(value) => return Ok(Solved::Value(value.into())),

@@ -162,7 +162,7 @@ impl Solver {
 
     /// Whether no cycle can be reached from a position that has finitely many others below it.
     fn always_ends(&mut self, sum: &[i64], mover: Player) -> Result<bool, Error> {
-        let index = self.search_index(Measure::Birthday);
+        let index = self.search_index(Measure::Birthday)?;
         Ok(matches!(self.searches[index].run(&mut self.positions, sum, mover, None)?, Found::Value(_)))
     }
 
@@ -173,7 +173,7 @@ impl Solver {
         }
         let allowance =
             CYCLE_PROBE.max(self.searches.iter().map(|search| search.work / 4).max().unwrap_or(0));
-        let index = self.search_index(Measure::Birthday);
+        let index = self.search_index(Measure::Birthday)?;
         match self.searches[index].run(&mut self.positions, sum, mover, Some(allowance))? {
             Found::Cycle(cycle) => self.found_cycle(cycle),
             Found::Growing => {

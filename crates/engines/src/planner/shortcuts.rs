@@ -82,6 +82,10 @@ impl Shortcuts {
             .find_map(|candidate| (&mut *candidate.engine as &mut dyn Any).downcast_mut())
     }
 
+    pub fn save(&mut self) -> Result<(), Error> {
+        self.candidates.iter_mut().try_for_each(|candidate| candidate.engine.save())
+    }
+
     pub fn focus(&mut self, region: Option<Region>) {
         self.focus = region;
     }

@@ -225,14 +225,14 @@ impl Solver {
 
     /// How a scoring game ends, unless play can cycle.
     pub(super) fn standing(&mut self, sum: &[i64], mover: Player) -> Result<Option<Standing>, Error> {
-        let (code, index) = (self.acyclic(Measure::Scores, sum, mover)?, self.search_index(Measure::Scores));
+        let (code, index) = (self.acyclic(Measure::Scores, sum, mover)?, self.search_index(Measure::Scores)?);
         Ok(code.map(|code| self.searches[index].fold.standing(code as u32)))
     }
 
     /// The mover's total and the opponent's.
     pub fn scores(&mut self, sum: &[i64], mover: Player) -> Result<[i128; 2], Error> {
         let code = self.finite(Measure::Scores, "a player's total", sum, mover)?;
-        let index = self.search_index(Measure::Scores);
+        let index = self.search_index(Measure::Scores)?;
         let Standing { own, lead, .. } = self.searches[index].fold.standing(code);
         Ok([own, own - lead])
     }

@@ -81,7 +81,23 @@ impl Fold {
         self.standings[code as usize]
     }
 
-    fn store(&mut self, standing: Standing) -> Result<u32, Stop> {
+    pub fn standings(&self) -> &[Standing] {
+        &self.standings
+    }
+
+    /// Whether a code can be a value of this measure.
+    pub fn is_value(&self, code: u32) -> bool {
+        match self.measure {
+            Measure::Outcome => code <= Outcome::Win as u32,
+            Measure::Remoteness => code % 4 <= Outcome::Win as u32 && code < u32::MAX - 8,
+            Measure::Payoff => (code as usize) < self.convention.players,
+            Measure::Scores => (code as usize) < self.standings.len(),
+            Measure::Grundy | Measure::Birthday | Measure::Safe => code < 1 << 31,
+        }
+    }
+
+    /// The code of a standing.
+    pub fn store(&mut self, standing: Standing) -> Result<u32, Stop> {
         let code = u32::try_from(self.standings.len() + 2).map_err(|_| Stop::Memory(self.lease.bytes()))? - 2;
         self.lease.reserve(&mut self.standings, 1)?;
         self.standings.push(standing);

@@ -3,11 +3,13 @@
 //! It is a depth-first walk on stacks of its own, so depth is limited by memory alone.
 
 pub mod fold;
+mod saved;
 
 use grundy_lang::Error;
 use grundy_lang::flat::{self, HEADER, Options};
 use grundy_theory::{Budget, Lease, Limits, Player, Stop};
 
+use crate::checkpoint::Checkpoint;
 use crate::game::weight;
 use crate::key::Key;
 use crate::positions::Positions;
@@ -63,6 +65,9 @@ pub struct Search {
     pub work: u64,
     /// The depth at which growth is next reported.
     growth_depth: usize,
+    checkpoint: Checkpoint,
+    /// How many positions the checkpoint holds.
+    saved: usize,
     lease: Lease,
 }
 
@@ -74,10 +79,12 @@ enum Known {
 }
 
 impl Search {
-    pub fn new(fold: Fold, additive: bool, budget: &Budget) -> Self {
+    /// A search that goes on from what the checkpoint holds.
+    pub fn new(fold: Fold, additive: bool, budget: &Budget, checkpoint: Checkpoint) -> Result<Self, Error> {
         let (frames, pending, values, unsolved, key) = Default::default();
         let (table, options, lease) = (Table::new(budget), Options::new(budget), budget.lease());
-        Self {
+        let (work, growth_depth, saved) = (0, 1 << 14, 0);
+        let mut search = Self {
             fold,
             additive,
             table,
@@ -87,10 +94,13 @@ impl Search {
             options,
             unsolved,
             key,
-            work: 0,
-            growth_depth: 1 << 14,
+            work,
+            growth_depth,
+            checkpoint,
+            saved,
             lease,
-        }
+        };
+        search.restore().map(|()| search)
     }
 
     /// How many positions are solved.
@@ -98,9 +108,11 @@ impl Search {
         self.table.len()
     }
 
-    /// Gives back the memory of all that is solved.
+    /// Gives back the memory of all that is solved, unless it is worth a checkpoint.
     pub fn forget(&mut self) {
-        self.table = Table::new(self.lease.budget());
+        if self.saved == 0 {
+            self.table = Table::new(self.lease.budget());
+        }
     }
 
     /// The value of a position, if it is solved.
@@ -209,6 +221,9 @@ impl Search {
             if self.work >= next_check {
                 next_check = self.work + CHECK_COST;
                 self.lease.budget().report("positions", self.table.len() as u64, None)?;
+                if self.checkpoint.is_due() {
+                    self.save()?;
+                }
                 if self.frames.len() >= self.growth_depth && self.is_growing() {
                     self.growth_depth = self.frames.len().saturating_mul(16);
                     return Ok(Found::Growing);

@@ -18,6 +18,12 @@ pub fn statements(text: &str, file: u32) -> Result<Vec<Statement>, Diagnostic> {
     Parser::new(text, file, 0..text.len())?.statements()
 }
 
+/// The tokens of a text with single spaces between them: no layout, and no comments.
+pub fn words(text: &str) -> String {
+    let tokens = <token::Token as logos::Logos>::lexer(text).spanned();
+    tokens.map(|(_, place)| &text[place]).collect::<Vec<_>>().join(" ")
+}
+
 /// Parses a text that is one expression, or several with commas between them.
 pub fn expression(text: &str, file: u32) -> Result<Node, Diagnostic> {
     Parser::new(text, file, 0..text.len())?.whole_expression()

@@ -17,6 +17,7 @@ use crate::engine::{Declined, Engine, Region, Setup, Want};
 fn setup_within(text: &str, limits: Limits) -> Setup {
     let written = Arc::new(grundy_lang::parse(text).unwrap_or_else(|error| panic!("{error}\n{text}")));
     Setup {
+        checkpoint: Default::default(),
         rules: Arc::new(grundy_lang::simplify(&written)),
         play: written.convention.play,
         written,
