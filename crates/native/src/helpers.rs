@@ -6,6 +6,7 @@ use grundy_lang::expr::Arith;
 use grundy_lang::numbers::{self, Undefined};
 use grundy_lang::{Type, grid};
 
+use crate::primes;
 use crate::runtime::{Context, Status, WORD};
 
 /// Every helper takes three words, and ignores those that it does not need. One that fails sets the status.
@@ -70,7 +71,7 @@ pub extern "C" fn isqrt(context: &mut Context, number: i64, _: i64, _: i64) -> i
 }
 
 pub extern "C" fn is_prime(context: &mut Context, number: i64, _: i64, _: i64) -> i64 {
-    serve(context, 128, |_| Ok(numbers::is_prime(number).into()))
+    serve(context, 128, |_| Ok(primes::is_prime(number).into()))
 }
 
 pub extern "C" fn divisors(context: &mut Context, number: i64, _: i64, _: i64) -> i64 {

@@ -37,7 +37,7 @@ pub(crate) enum Slot {
     Keep,
     /// How many positions were left unknown.
     Missed,
-    /// The last stamp used.
+    /// The next stamp to use. None is 0.
     Now,
     /// Whether the position in hand has an unknown option.
     Doubt,
@@ -204,11 +204,11 @@ impl Kernel {
             context.fuel = TANK;
             context.budget.check()?;
         }
-        if self.get(Slot::Now) > i32::MAX.into() {
+        if !(1..=i32::MAX.into()).contains(&self.get(Slot::Now)) {
             self.stamps.fill(0);
             let stamps = self.stamps.as_mut_ptr();
             self.set(Slot::Stamps, stamps as i64);
-            self.set(Slot::Now, 0);
+            self.set(Slot::Now, 1);
         }
         Ok(())
     }

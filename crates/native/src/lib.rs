@@ -12,6 +12,7 @@ mod helpers;
 mod input;
 mod kernel;
 mod layout;
+mod primes;
 mod program;
 mod runtime;
 

@@ -183,6 +183,7 @@ fn work(expr: &Expr) -> f64 {
             Kind::Primitive(IsPrime, _) | Kind::Arith(Gcd | Pow, ..) | Kind::Fold(..) | Kind::Call(..) => {
                 150.0
             }
+            Kind::Arith(Div | Mod, _, ref divisor) if divisor.constant().is_some() => 3.0,
             Kind::Arith(Div | Mod, ..) | Kind::Primitive(..) => 10.0,
             _ => 1.0,
         };

@@ -8,7 +8,7 @@ use grundy_lang::numbers;
 
 use super::Emitter;
 use super::facts::{Interval, Operation};
-use crate::helpers;
+use crate::{helpers, primes};
 
 impl Emitter<'_, '_> {
     pub(super) fn arith(&mut self, op: Arith, a: Value, b: Value) -> Value {
@@ -124,17 +124,12 @@ impl Emitter<'_, '_> {
             Some(divisor) if divisor.count_ones() == 1 => {
                 self.b.ins().sshr_imm_u(a, i64::from(divisor.trailing_zeros()))
             }
-            _ if x.within(0, u32::MAX) && y.within(1, u32::MAX) => {
-                let (a, b) = (self.b.ins().ireduce(I32, a), self.b.ins().ireduce(I32, b));
-                let quotient = self.b.ins().udiv(a, b);
-                self.b.ins().uextend(I64, quotient)
-            }
-            _ if x.low >= 0 => self.b.ins().udiv(a, b),
+            _ if x.low >= 0 => self.natural_quotient(a, x.high, b),
             _ => {
                 // For a negative number, rounding down is `!(!a / b)`.
                 let sign = self.b.ins().sshr_imm_u(a, 63);
                 let natural = self.b.ins().bxor(a, sign);
-                let quotient = self.b.ins().udiv(natural, b);
+                let quotient = self.natural_quotient(natural, x.magnitude(), b);
                 self.b.ins().bxor(quotient, sign)
             }
         };
@@ -148,7 +143,7 @@ impl Emitter<'_, '_> {
             let remainder = match constant {
                 Some(divisor) if divisor.count_ones() == 1 => self.b.ins().band_imm_s(a, divisor - 1),
                 _ => {
-                    let multiple = self.b.ins().imul(quotient, b);
+                    let multiple = self.product(quotient, b);
                     self.b.ins().isub(a, multiple)
                 }
             };
@@ -159,6 +154,36 @@ impl Emitter<'_, '_> {
             self.facts.assume_ordered(result, a);
         }
         result
+    }
+
+    /// Wrapping multiplication. Processors have few multipliers, so a shift and a sum are used if they will do.
+    fn product(&mut self, a: Value, b: Value) -> Value {
+        let factor = self.facts.constant(b).filter(|factor| (3..i64::MAX).contains(factor));
+        for (near, op) in [(-1, Arith::Add), (1, Arith::Sub)] {
+            if let Some(power) = factor.map(|factor| factor + near).filter(|power| power.count_ones() == 1) {
+                let shifted = self.b.ins().ishl_imm_u(a, i64::from(power.trailing_zeros()));
+                return self.checked(op, shifted, a, true);
+            }
+        }
+        self.b.ins().imul(a, b)
+    }
+
+    /// `a // b`, for `a` in `0..=most` and a positive `b` that is not a constant power of two.
+    fn natural_quotient(&mut self, a: Value, most: i128, b: Value) -> Value {
+        let most = most.clamp(1, i64::MAX.into()) as u64;
+        if let Some(divisor @ 3..) = self.facts.constant(b) {
+            let (factor, shift) = reciprocal(divisor as u64, most);
+            let factor = self.int(factor as i64);
+            let product =
+                if shift < 64 { self.b.ins().imul(a, factor) } else { self.b.ins().umulhi(a, factor) };
+            return self.b.ins().ushr_imm_u(product, i64::from(shift % 64));
+        }
+        if most > u32::MAX.into() || !self.facts.interval(b).within(1, u32::MAX) {
+            return self.b.ins().udiv(a, b);
+        }
+        let (a, b) = (self.b.ins().ireduce(I32, a), self.b.ins().ireduce(I32, b));
+        let quotient = self.b.ins().udiv(a, b);
+        self.b.ins().uextend(I64, quotient)
     }
 
     /// Leaves the rare divisors that are not positive to a helper.
@@ -254,10 +279,42 @@ impl Emitter<'_, '_> {
         })
     }
 
+    /// A kernel looks up numbers that it knows to be small.
+    pub(super) fn is_prime(&mut self, number: Value) -> Value {
+        let known = self.facts.interval(number);
+        let sieve = u64::try_from(known.high).ok().filter(|_| self.in_kernel).and_then(primes::sieve);
+        let truth = if let Some(sieve) = sieve {
+            let (zero, sieve) = (self.int(0), self.int(sieve.as_ptr() as i64));
+            let number = self.arith(Arith::Max, number, zero);
+            let word = self.b.ins().ushr_imm_u(number, 6);
+            let address = self.slot(sieve, word);
+            let word = self.load(address, 0);
+            let bits = self.b.ins().ushr(word, number);
+            self.b.ins().band_imm_s(bits, 1)
+        } else {
+            self.helper(helpers::is_prime, &[number])
+        };
+        self.facts.atom(truth, Interval::BOOL)
+    }
+
     pub(super) fn popcount(&mut self, number: Value) -> Value {
         self.insist_at_least(number, 0);
         let count = self.b.ins().popcnt(number);
         self.facts.assume_ordered(count, number);
         self.facts.atom(count, Interval::new(0, 63))
     }
+}
+
+/// A factor and a shift for which `a * factor >> shift` is `a / divisor` for every `a` up to `most`, which is
+/// below 2^63. If the shift is under 64, the product fits 64 bits.
+fn reciprocal(divisor: u64, most: u64) -> (u64, u32) {
+    let (divisor, most) = (u128::from(divisor), u128::from(most));
+    let exact = |shift: u32| {
+        // Rounding the factor up adds less than 1 / divisor to the quotient, if the excess is this small.
+        let factor = (1u128 << shift).div_ceil(divisor);
+        let close = (factor * divisor - (1 << shift)) * most < 1 << shift;
+        let factor = u64::try_from(factor).ok().filter(|_| close)?;
+        (shift >= 64 || u128::from(factor) * most <= u64::MAX.into()).then_some((factor, shift))
+    };
+    (0..128).find_map(exact).expect("63 more than the bits of the divisor is such a shift")
 }

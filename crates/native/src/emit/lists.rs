@@ -64,10 +64,7 @@ impl Emitter<'_, '_> {
             }
             Primitive::Isqrt => self.isqrt(first),
             Primitive::Popcount => self.popcount(first),
-            Primitive::IsPrime => {
-                let truth = self.helper(helpers::is_prime, &[first]);
-                self.facts.atom(truth, Interval::BOOL)
-            }
+            Primitive::IsPrime => self.is_prime(first),
             Primitive::Divisors => self.factors(helpers::divisors, first),
             Primitive::PrimeFactors => self.factors(helpers::prime_factors, first),
             Primitive::Regions => self.list_helper(helpers::regions, &[first], Interval::ANY),

@@ -10,6 +10,7 @@ use super::facts::Interval;
 use super::lists::Run;
 use super::{Emitter, FUEL};
 use crate::helpers;
+use crate::kernel::Blueprint;
 use crate::runtime::{Status, WORD};
 
 /// Writes the code for one binding of some clauses. It may go to the block to skip the rest of that code.
@@ -26,8 +27,11 @@ pub enum Source {
 /// The most rounds that nested loops in a kernel may take without paying for fuel.
 const PREPAID: i128 = 1 << 14;
 
-/// The most operations that a move may grow to when its loops are unrolled.
-const UNROLLED_SIZE: usize = 400;
+/// The most operations that a move may grow to when its loops are unrolled: for any table, and for one with so
+/// many cells that the time to compile does not matter.
+const UNROLLED_SIZE: usize = 200;
+const LARGE_UNROLLED_SIZE: usize = 1000;
+const LARGE_TABLE: usize = 1 << 20;
 
 /// How many rounds of a long loop are written side by side, and how long it must be able to get.
 const GROUP: i64 = 4;
@@ -53,7 +57,7 @@ pub struct Tuning {
 }
 
 impl Tuning {
-    pub fn new(rule: &Move, descending: bool) -> Self {
+    pub fn new(rule: &Move, blueprint: &Blueprint) -> Self {
         let (mut size, mut simple) = (4, !matches!(rule.target, Target::Each(..)));
         for expr in rule.clauses.iter().map(Clause::expr).chain(rule.target.children()) {
             expr.contains(&mut |expr| {
@@ -62,7 +66,8 @@ impl Tuning {
                 false
             });
         }
-        Self { copies: UNROLLED_SIZE / size, simple, descending }
+        let most = if blueprint.layout.cells() < LARGE_TABLE { UNROLLED_SIZE } else { LARGE_UNROLLED_SIZE };
+        Self { copies: most / size, simple, descending: blueprint.descending }
     }
 }
 
@@ -104,35 +109,46 @@ impl<'a, 'r> Emitter<'a, 'r> {
         let done = self.b.create_block();
         let (scope, outer) = (self.facts.scope(), (self.trips, self.prepaid));
         self.require_order(Compare::Le, low, high, done);
-        self.pay(low, high);
-        let (mut from, to) = if steps[0] > 0 { (low, high) } else { (high, low) };
-        let end = self.offset(to, steps[0].signum());
-        for &step in steps {
-            let (round, after) = (self.b.create_block(), self.b.create_block());
-            let mut stop = end;
-            if step.abs() > 1 {
-                let distance =
-                    if step > 0 { self.b.ins().isub(end, from) } else { self.b.ins().isub(from, end) };
-                let whole = self.b.ins().band_imm_s(distance, -step.abs());
-                stop = if step > 0 { self.b.ins().iadd(from, whole) } else { self.b.ins().isub(from, whole) };
-            }
-            if steps.len() > 1 {
-                let some = self.b.ins().icmp(IntCC::NotEqual, from, stop);
-                self.continue_if(some, true, after);
-            }
-            self.b.ins().jump(round, &[from.into()]);
-            let counter = self.b.append_block_param(round, I64);
-            self.b.switch_to_block(round);
-            self.scoped(|this| this.round(counter, step, low, high, body));
-            let next = self.offset(counter, step);
-            let more = self.b.ins().icmp(IntCC::NotEqual, next, stop);
-            self.b.ins().brif(more, round, &[next.into()], after, &[]);
-            self.b.switch_to_block(after);
-            from = stop;
+        if self.facts.difference(high, low).high <= 0 {
+            body(self, low);
+        } else {
+            self.pay(low, high);
+            self.stepped(low, high, steps, body);
         }
         self.enter(done);
         self.facts.leave(scope);
         (self.trips, self.prepaid) = outer;
+    }
+
+    /// The loops over a range that is not empty.
+    fn stepped(&mut self, low: Value, high: Value, steps: &[i64], body: &mut dyn FnMut(&mut Self, Value)) {
+        // Loops that end by an inequality get better code, but their counters must not wrap.
+        let roomy = self.facts.interval(low).low > (i64::MIN + GROUP).into()
+            && self.facts.interval(high).high < (i64::MAX - GROUP).into();
+        let steps = if roomy { steps } else { &steps[steps.len() - 1..] };
+        let mut from = if steps[0] > 0 { low } else { high };
+        for &step in steps {
+            let (to, within) = if step > 0 {
+                (high, IntCC::SignedLessThanOrEqual)
+            } else {
+                (low, IntCC::SignedGreaterThanOrEqual)
+            };
+            let (within, stop) = match roomy {
+                true => (within, self.offset(to, step.signum() - step)),
+                false => (IntCC::NotEqual, self.offset(to, step)),
+            };
+            let (round, after) = (self.b.create_block(), self.b.create_block());
+            let some = if steps.len() > 1 { self.b.ins().icmp(within, from, stop) } else { self.int(1) };
+            self.b.ins().brif(some, round, &[from.into()], after, &[from.into()]);
+            let counter = self.b.append_block_param(round, I64);
+            self.b.switch_to_block(round);
+            self.scoped(|this| this.round(counter, step, low, high, body));
+            let next = self.offset(counter, step);
+            let more = self.b.ins().icmp(within, next, stop);
+            self.b.ins().brif(more, round, &[next.into()], after, &[next.into()]);
+            from = self.b.append_block_param(after, I64);
+            self.b.switch_to_block(after);
+        }
     }
 
     /// Counts the rounds of a loop that is not empty, and pays for them if that is not done elsewhere.
@@ -252,10 +268,8 @@ impl<'a, 'r> Emitter<'a, 'r> {
             (Source::Range(low, high), Rounds::Moves(Tuning { copies, simple, descending })) => {
                 let innermost = simple && !rest.iter().any(|clause| matches!(clause, Clause::For(..)));
                 let long = copies > GROUP as usize && self.facts.difference(high, low).high >= LONG;
-                // The groups are counted by a difference, which must not wrap to 0.
-                let countable = self.facts.difference(high, low).high < u64::MAX.into();
                 let steps = [GROUP, 1].map(|step| if descending { -step } else { step });
-                let steps = &steps[usize::from(!(innermost && long && countable))..];
+                let steps = &steps[usize::from(!(innermost && long))..];
                 self.repeat_in_steps(low, high, steps, &mut |this, number| round(this, number, rounds));
             }
             (Source::Range(low, high), _) => {

@@ -53,6 +53,7 @@ pub struct Emitter<'a, 'r> {
     guard: Option<Value>,
     /// How often the loops of the innermost fold can reach this point.
     trips: i128,
+    in_kernel: bool,
     /// In a kernel, while every loop round this point is too short to pay for fuel: their rounds in all.
     prepaid: Option<i64>,
     /// The rounds of all such loops so far.
@@ -83,6 +84,7 @@ impl<'a, 'r> Emitter<'a, 'r> {
             exits: Vec::new(),
             guard: None,
             trips: 1,
+            in_kernel: false,
             prepaid: None,
             unpaid: 0,
             constants: HashMap::new(),

@@ -71,7 +71,7 @@ impl<'a, 'r> Emitter<'a, 'r> {
         let old = self.read(cell, place, 0);
         let kept = self.b.ins().band(old, keep);
         self.continue_if(kept, false, next);
-        self.prepaid = Some(1);
+        (self.in_kernel, self.prepaid) = (true, Some(1));
         self.freeing(|this| {
             this.solve(cell, eager, next);
             this.finish(cell, next);
@@ -141,11 +141,12 @@ impl<'a, 'r> Emitter<'a, 'r> {
         self.enter(next);
     }
 
+    /// Adds one to a slot, and returns what it held.
     fn bump(&mut self, cell: Cell, slot: Slot) -> Value {
         let old = self.load(cell.arguments, at(slot));
         let new = self.offset(old, 1);
         self.store(new, cell.arguments, at(slot));
-        new
+        old
     }
 
     /// Stops at the first losing option. An unknown option matters only if there is none.
@@ -159,7 +160,7 @@ impl<'a, 'r> Emitter<'a, 'r> {
                 let loss = this.int(LOSS);
                 this.b.def_var(otherwise, loss);
             }
-            let (rare, wins) = (this.b.create_block(), this.b.ins().icmp_imm_s(IntCC::Equal, code, WIN));
+            let (rare, wins) = (this.b.create_block(), this.b.ins().band_imm_s(code, WIN));
             this.b.ins().brif(wins, skip, &[], rare, &[]);
             this.b.set_cold_block(rare);
             this.b.switch_to_block(rare);
@@ -217,30 +218,34 @@ impl<'a, 'r> Emitter<'a, 'r> {
         let now = self.b.ins().ireduce(I32, now);
         // Whatever a cell holds, its stamp must lie in the array.
         let last = cell.blueprint.stamps() as i64 - 1;
+        let sums = cell.stage.moves.iter().all(|rule| rule.target.splits());
         let bounded = last >= 1 << cell.blueprint.content.bits();
         self.visit_options(cell, &mut |this, mut code, _| {
             if !bounded {
                 let last = this.int(last);
                 code = this.b.ins().umin(code, last);
             }
-            let address = this.add_multiple(stamps, 4, code);
-            this.b.ins().store(UNALIGNED, now, address, 0);
+            // A sum's code is its value plus one, which this folds into the address.
+            let (index, offset) = if sums && bounded { (this.offset(code, -1), 4) } else { (code, 0) };
+            let address = this.add_multiple(stamps, 4, index);
+            this.b.ins().store(UNALIGNED, now, address, offset);
         });
         let unknown = self.b.ins().load(I32, UNALIGNED, stamps, 0);
         let unknown = self.b.ins().icmp(IntCC::Equal, unknown, now);
         self.continue_if(unknown, false, cell.missed);
 
-        let (scan, found, first) = (self.b.create_block(), self.b.create_block(), self.int(1));
+        let (scan, found, before) = (self.b.create_block(), self.b.create_block(), self.int(1 - 4));
         let marked = self.b.ins().splat(I32X4, now);
-        self.b.ins().jump(scan, &[first.into()]);
-        let code = self.b.append_block_param(scan, I64);
+        self.b.ins().jump(scan, &[before.into()]);
+        let before = self.b.append_block_param(scan, I64);
         self.b.switch_to_block(scan);
+        let code = self.offset(before, 4);
         let address = self.add_multiple(stamps, 4, code);
         let four = self.b.ins().load(I32X4, UNALIGNED, address, 0);
         let same = self.b.ins().icmp(IntCC::Equal, four, marked);
         let bits = self.b.ins().vhigh_bits(I32, same);
-        let (full, next) = (self.b.ins().icmp_imm_s(IntCC::Equal, bits, 0b1111), self.offset(code, 4));
-        self.b.ins().brif(full, scan, &[next.into()], found, &[]);
+        let full = self.b.ins().icmp_imm_s(IntCC::Equal, bits, 0b1111);
+        self.b.ins().brif(full, scan, &[code.into()], found, &[]);
         self.b.switch_to_block(found);
         let gaps = self.b.ins().bnot(bits);
         let gap = self.b.ins().ctz(gaps);
@@ -250,7 +255,7 @@ impl<'a, 'r> Emitter<'a, 'r> {
 
     fn visit_options(&mut self, cell: Cell, visit: Visit<'_, 'a, 'r>) {
         for rule in &cell.stage.moves {
-            let rounds = Rounds::Moves(Tuning::new(rule, cell.blueprint.descending));
+            let rounds = Rounds::Moves(Tuning::new(rule, cell.blueprint));
             self.clauses(&rule.clauses, rounds, &mut |this, dropped| {
                 let code = this.option_code(cell, rule, dropped);
                 visit(this, code, dropped);

@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod collections;
+mod kernels;
 mod limits;
 mod random;
 
