@@ -35,10 +35,11 @@ fn cyclic_games_agree_with_the_definitions() {
                 let moves = cutting.moves(sum, Left, Pick::Winning).unwrap();
                 let wins = plain.cyclic_outcome(sum, Left).unwrap() == Outcome::Win && remoteness != Some(0);
                 assert_eq!(!moves.results.is_empty(), wins, "{context}");
+                let always_ends = !cutting.is_cyclic() || plain.birthday(sum, Left).is_ok();
                 for to in moves.results {
                     assert_eq!(plain.cyclic_outcome(&to, Left).unwrap(), Outcome::Loss, "{context}");
                     assert!(
-                        !cutting.is_cyclic() || plain.cyclic_remoteness(&to, Left).unwrap() < remoteness,
+                        always_ends || plain.cyclic_remoteness(&to, Left).unwrap() < remoteness,
                         "{context}"
                     );
                 }
