@@ -16,6 +16,7 @@ pub mod rules;
 mod simplify;
 mod source;
 pub mod syntax;
+mod unroll;
 mod value;
 
 pub use check::{Library, NoLibrary, Program, Query, function_names, parse};
@@ -25,6 +26,7 @@ pub use interpreter::{Asked, Attempt, Dropped, Interpreter, Oracle, bind_params}
 pub use rules::Rules;
 pub use simplify::simplify;
 pub use source::{Diagnostic, Source, Sources, Span, nearest};
+pub use unroll::{list_lengths, unroll};
 pub use value::{Type, Value};
 
 /// Runs a step of a recursion over the rules, on a fresh stretch of stack if little is left.

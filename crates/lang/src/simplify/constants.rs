@@ -22,7 +22,7 @@ const LARGEST: usize = 16_384;
 /// The longest range that is written out. A loop over it turns it back into a range.
 const LONGEST_RANGE: i64 = 256;
 
-pub(super) struct Constants<'a> {
+pub(crate) struct Constants<'a> {
     written: &'a Rules,
     /// Made when first needed, since it takes a copy of the rules.
     interpreter: Option<Interpreter>,

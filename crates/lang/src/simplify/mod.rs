@@ -10,7 +10,7 @@
 
 mod clauses;
 mod compact;
-mod constants;
+pub(crate) mod constants;
 mod facts;
 mod hoist;
 mod nodes;

@@ -4,6 +4,7 @@ mod families;
 mod plain;
 mod shapes;
 mod simplify;
+mod unroll;
 
 use std::sync::Arc;
 

@@ -52,11 +52,15 @@ impl Printer {
     }
 }
 
+pub fn moves(rules: Rules) -> String {
+    let printer = Printer(rules);
+    let moves = printer.0.moves().map(|rule| printer.target(&rule.target) + &printer.clauses(&rule.clauses));
+    moves.collect::<Vec<_>>().join("; ")
+}
+
 #[track_caller]
 fn check(text: &str, expected: &str) {
-    let printer = Printer(simplify(&rules(text)));
-    let moves = printer.0.moves().map(|rule| printer.target(&rule.target) + &printer.clauses(&rule.clauses));
-    assert_eq!(moves.collect::<Vec<_>>().join("; "), expected);
+    assert_eq!(moves(simplify(&rules(text))), expected);
 }
 
 #[test]
