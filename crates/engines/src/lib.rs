@@ -15,6 +15,7 @@ mod positions;
 mod retrograde;
 mod search;
 mod table;
+mod unrolled;
 
 pub use audit::audit;
 pub use game::operator::{describe, superposition, unwrap, wrap};

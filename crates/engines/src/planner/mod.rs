@@ -26,6 +26,7 @@ use crate::search::fold::{Fold, Measure};
 use crate::search::{Found, Search};
 use log::Log;
 pub use moves::{Moves, Pick};
+pub(crate) use shortcuts::ENGINES;
 use shortcuts::Shortcuts;
 pub use values::Score;
 

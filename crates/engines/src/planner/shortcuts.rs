@@ -27,12 +27,13 @@ const LEAST_SEARCH_COST: u64 = 200;
 /// An engine that fails to cover a region this often is dropped.
 const MAX_FAILURES: u32 = 2;
 
-type Build = fn(&Setup) -> Result<Box<dyn Engine>, Declined>;
+pub(crate) type Build = fn(&Setup) -> Result<Box<dyn Engine>, Declined>;
 
 /// Every shortcut, by name. Where estimates are equal, the earlier wins.
-const ENGINES: &[(&str, Build)] = &[
+pub(crate) const ENGINES: &[(&str, Build)] = &[
     ("take-and-break", |setup| Ok(Box::new(TakeAndBreak::new(setup)?))),
     ("dense", |setup| Ok(Box::new(Dense::new(setup)?))),
+    ("unrolled", |setup| Ok(Box::new(crate::unrolled::Unrolled::new(setup)?))),
 ];
 
 struct Candidate {
