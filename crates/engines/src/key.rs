@@ -41,6 +41,9 @@ impl Key {
     #[inline]
     pub fn count(&mut self, count: usize) {
         let (number, width) = (count as u64 + 1, (count as u64 + 1).ilog2());
+        if width < 32 {
+            return self.bits((number << 1 | 1) << width ^ 2 << (2 * width), 2 * width + 1);
+        }
         self.bits(1 << width, width + 1);
         self.bits(number ^ (1 << width), width);
     }
@@ -75,7 +78,7 @@ impl Key {
         }
         let length = words[0] as usize;
         self.count(length);
-        if *ty == Type::Grid {
+        if matches!(ty, Type::Grid) {
             let width = if length == 0 { 0 } else { words[1] as usize };
             self.count(width);
             let rows = words[1..1 + length * (width + 1)].chunks_exact(width + 1);
@@ -89,7 +92,7 @@ impl Key {
         if ascending || matches!(ty, Type::Set(_)) {
             let before = std::iter::once(&0).chain(members);
             self.numbers(members.iter().zip(before).map(|(member, before)| member.wrapping_sub(*before)));
-        } else if *ty == Type::Word {
+        } else if matches!(ty, Type::Word) {
             let least = members.iter().copied().min().unwrap_or(0);
             self.count(least as usize);
             self.numbers(members.iter().map(|letter| letter - least));

@@ -41,11 +41,13 @@ impl Type {
     }
 
     /// Whether values of this type are numbers and not lists.
+    #[inline]
     pub fn is_scalar(&self) -> bool {
         matches!(self, Self::Never | Self::Int | Self::Bool | Self::Letter)
     }
 
     /// The type of the member at `index`, which matters only for a tuple. Scalars have no members.
+    #[inline]
     pub fn member(&self, index: usize) -> &Self {
         static ROW: std::sync::LazyLock<Type> = std::sync::LazyLock::new(|| Type::list(Type::Int));
         match self {

@@ -4,6 +4,7 @@
 //! of those sums. So each layer works on every game below it.
 
 pub mod operator;
+mod packing;
 mod sums;
 mod symmetry;
 mod written;

@@ -14,7 +14,7 @@ pub struct Canonical {
 impl Canonical {
     /// The least image of a flat value under a symmetry.
     pub fn of(&mut self, ty: &Type, symmetry: Symmetry, words: &[i64]) -> &[i64] {
-        if *ty == Type::Grid {
+        if matches!(ty, Type::Grid) {
             self.grid(symmetry, words);
         } else if ty.member(0).is_scalar() {
             self.sequence(symmetry, words);
@@ -75,7 +75,7 @@ impl Canonical {
 }
 
 /// Renames letters 0, 1, 2, ... in the order of their first appearance.
-fn number_letters(word: &mut [i64], seen: &mut Vec<i64>) {
+pub fn number_letters(word: &mut [i64], seen: &mut Vec<i64>) {
     seen.clear();
     for letter in word {
         let number = seen.iter().position(|known| known == letter).unwrap_or(seen.len());

@@ -8,7 +8,8 @@ use grundy_lang::rules::{Field, Verdict};
 use grundy_lang::{Diagnostic, Error, Evaluator, Rules, notation};
 use grundy_theory::{Budget, Player};
 
-use super::symmetry::{self, Canonical};
+use super::packing::Packer;
+use super::symmetry;
 use super::{Game, Points};
 use crate::key::Key;
 
@@ -22,10 +23,9 @@ pub struct Written {
     rules: Arc<Rules>,
     evaluator: Box<dyn Evaluator>,
     budget: Budget,
-    canonical: Canonical,
     has_ends: bool,
-    /// For each stage, how many fields at its front are scalars. They are packed together.
-    leading_scalars: Vec<usize>,
+    /// For each stage: how many fields at its front are scalars, which are packed together, and the others.
+    packers: Vec<(usize, Vec<Packer>)>,
     /// Positions left until the next check of symmetry, and checks so far.
     until_check: u64,
     checks: u64,
@@ -40,13 +40,15 @@ struct Behaviour {
 
 impl Written {
     pub fn new(rules: Arc<Rules>, evaluator: Box<dyn Evaluator>, budget: Budget) -> Self {
-        let scalars = |fields: &[Field]| fields.iter().take_while(|field| field.ty.is_scalar()).count();
+        let packers = |fields: &[Field]| {
+            let scalars = fields.iter().take_while(|field| field.ty.is_scalar()).count();
+            (scalars, fields[scalars..].iter().map(Packer::new).collect())
+        };
         Self {
             evaluator,
             budget,
-            canonical: Canonical::default(),
             has_ends: rules.has_ends(),
-            leading_scalars: rules.stages.iter().map(|stage| scalars(&stage.fields)).collect(),
+            packers: rules.stages.iter().map(|stage| packers(&stage.fields)).collect(),
             until_check: if rules.has_symmetry() { 0 } else { u64::MAX },
             checks: 0,
             rules,
@@ -157,23 +159,16 @@ impl Game for Written {
 
     fn key(&mut self, part: &[i64], key: &mut Key) {
         let stage = part[1] as usize;
-        if self.rules.stages.len() > 1 {
+        if self.packers.len() > 1 {
             key.count(stage);
         }
-        let scalars = self.leading_scalars[stage];
-        let (leading, mut words) = part[HEADER..].split_at(scalars);
-        if scalars > 0 {
+        let (scalars, packers) = &mut self.packers[stage];
+        let (leading, mut words) = part[HEADER..].split_at(*scalars);
+        if !leading.is_empty() {
             key.numbers(leading.iter().copied());
         }
-        for Field { ty, symmetry, .. } in &self.rules.stages[stage].fields[scalars..] {
-            let size = if symmetry.is_trivial() {
-                key.value(ty, words, false)
-            } else {
-                let size = flat::size(ty, words);
-                key.value(ty, self.canonical.of(ty, *symmetry, &words[..size]), symmetry.order);
-                size
-            };
-            words = &words[size..];
+        for packer in packers {
+            words = &words[packer.pack(words, key)..];
         }
     }
 }

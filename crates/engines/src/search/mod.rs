@@ -26,6 +26,9 @@ const POSITION_COST: u64 = 150;
 /// Work between looks at the clock.
 const CHECK_COST: u64 = 1 << 20;
 
+/// How many options are looked up together.
+const BATCH: usize = 16;
+
 /// How a search ended.
 pub enum Found {
     Value(u32),
@@ -61,6 +64,10 @@ pub struct Search {
     /// The weight and offset in `options` of each one that is not solved yet.
     unsolved: Vec<(u64, usize)>,
     key: Key,
+    /// The keys of a batch of options, and their values; [`OPEN`] where there is none yet.
+    keys: Vec<Key>,
+    found: Vec<u32>,
+    next_check: u64,
     /// The cost of all runs so far.
     pub work: u64,
     /// The depth at which growth is next reported.
@@ -81,7 +88,7 @@ enum Known {
 impl Search {
     /// A search that goes on from what the checkpoint holds.
     pub fn new(fold: Fold, additive: bool, budget: &Budget, checkpoint: Checkpoint) -> Result<Self, Error> {
-        let (frames, pending, values, unsolved, key) = Default::default();
+        let (frames, pending, values, unsolved, key, keys, found, next_check) = Default::default();
         let (table, options, lease) = (Table::new(budget), Options::new(budget), budget.lease());
         let (work, growth_depth, saved) = (0, 1 << 14, 0);
         let mut search = Self {
@@ -94,6 +101,9 @@ impl Search {
             options,
             unsolved,
             key,
+            keys,
+            found,
+            next_check,
             work,
             growth_depth,
             checkpoint,
@@ -187,7 +197,6 @@ impl Search {
         self.lease.reserve(&mut self.pending, root.len())?;
         self.pending.extend_from_slice(root);
         self.open(positions, 0, root.len(), mover)?;
-        let mut next_check = self.work;
         while let Some(frame) = self.frames.last() {
             if self.pending.len() == frame.options {
                 let value = self.close(positions)?;
@@ -218,8 +227,8 @@ impl Search {
                     self.open(positions, start + HEADER + offset, len, mover)?
                 }
             }
-            if self.work >= next_check {
-                next_check = self.work + CHECK_COST;
+            if self.work >= self.next_check {
+                self.next_check = self.work + CHECK_COST;
                 self.lease.budget().report("positions", self.table.len() as u64, None)?;
                 if self.checkpoint.is_due() {
                     self.save()?;
@@ -260,22 +269,50 @@ impl Search {
         });
         self.work += POSITION_COST;
         unsolved.clear();
-        let mut offset = 0;
-        for (score, option) in options.iter() {
-            self.work += OPTION_COST;
-            if let Known::Value(value) =
-                look_up(&self.table, &mut self.key, self.additive, positions, option, mover.opponent())
-            {
-                lease.reserve(values, 1)?;
-                values.push((score, value));
-                if self.fold.is_decisive(value) {
-                    return Ok(());
+        let (mut rest, mut offset) = (options.iter(), 0);
+        while offset < options.words.len() {
+            // Keys are made a batch at a time and then looked up together, so that the waits for memory overlap.
+            let (mut count, mut batch) = (0, 0);
+            for (_, option) in rest.clone().take(BATCH) {
+                let mut make_key = |node| {
+                    if count == self.keys.len() {
+                        self.keys.push(Key::default());
+                    }
+                    positions.key(node, mover.opponent(), &mut self.keys[count]);
+                    count += 1;
+                };
+                if self.additive {
+                    flat::parts(option).for_each(make_key)
+                } else {
+                    make_key(option)
                 }
-            } else {
-                lease.reserve(unsolved, 1)?;
-                unsolved.push((weight(option), offset));
+                batch += 1;
             }
-            offset += HEADER + option.len();
+            self.found.clear();
+            self.found.extend(self.keys[..count].iter().map(|key| self.table.get(key).unwrap_or(OPEN)));
+            let mut found = self.found.iter();
+            lease.reserve(values, batch)?;
+            lease.reserve(unsolved, batch)?;
+            self.work += OPTION_COST * batch as u64;
+            for (score, option) in rest.by_ref().take(batch) {
+                let nodes = found.by_ref().take(if self.additive { flat::parts(option).count() } else { 1 });
+                let (total, solved) =
+                    nodes.fold((0, true), |(total, solved), &value| (total ^ value, solved && value != OPEN));
+                match solved.then_some(total) {
+                    Some(value) if self.fold.is_decisive(value) => {
+                        values.push((score, value));
+                        return Ok(());
+                    }
+                    Some(value) => values.push((score, value)),
+                    None => unsolved.push((weight(option), offset)),
+                }
+                offset += HEADER + option.len();
+            }
+            // One position may have millions of options.
+            if self.work >= self.next_check + CHECK_COST {
+                self.next_check = self.work;
+                lease.budget().check()?;
+            }
         }
         // Light positions go first: they finish soonest, and they keep the stack short.
         unsolved.sort_unstable();
