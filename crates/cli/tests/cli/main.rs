@@ -1,6 +1,7 @@
 //! The program, run as a user runs it.
 
 mod cases;
+mod checkpoints;
 mod commands;
 mod examples;
 mod manual;
