@@ -2,7 +2,7 @@
 //!
 //! Search solves any game. The other engines are shortcuts: each is built from the typed rules or
 //! [declines](Declined), and then covers whole regions of positions at a time. The planner offers them only
-//! impartial two-player games without scores, under the disjunctive sum and with no operator.
+//! impartial two-player games that scores do not decide, under the disjunctive sum and with no operator.
 
 use std::any::Any;
 use std::sync::Arc;

@@ -38,7 +38,7 @@ impl Key {
     }
 
     /// Appends a length or other small number, in Elias's gamma code.
-    #[inline]
+    #[inline(always)]
     pub fn count(&mut self, count: usize) {
         let (number, width) = (count as u64 + 1, (count as u64 + 1).ilog2());
         if width < 32 {

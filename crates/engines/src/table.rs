@@ -121,6 +121,12 @@ impl Table {
         Ok(())
     }
 
+    /// Removes every key with this value, in one pass.
+    pub fn remove_all(&mut self, value: u32) {
+        self.shards.iter_mut().for_each(|shard| shard.retain(|slot| slot.value != value));
+        self.len = self.shards.iter().map(HashTable::len).sum();
+    }
+
     pub fn remove(&mut self, key: &Key) {
         let (shard, hash, test) = locate(&self.pool, key);
         if let Ok(entry) = self.shards[shard].find_entry(hash, test) {

@@ -12,6 +12,7 @@ use crate::Json;
 use crate::error::{Error, ErrorKind};
 use crate::files::lines;
 use crate::game::Game;
+use crate::position::number_text;
 use crate::settings::Settings;
 
 /// How many games each thread keeps open, with the positions that they have solved.
@@ -281,6 +282,6 @@ fn expression(json: &Json) -> Option<String> {
         Json::Array(all) => {
             format!("[{}]", all.iter().map(expression).collect::<Option<Vec<_>>>()?.join(", "))
         }
-        other => other.to_string().replace("e+", "e"),
+        other => number_text(other),
     })
 }

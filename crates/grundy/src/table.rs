@@ -375,7 +375,8 @@ impl fmt::Display for Summary {
         }
         if let Some((property, sum, max)) = self.numeric.filter(|_| self.positions > 0) {
             let name = if property == Property::Grundy { "Grundy value" } else { property.name() };
-            write!(f, "\nSum of each {name}: {sum}\nLargest {name}: {max}")?;
+            let plural = if name.ends_with('s') { "es" } else { "s" };
+            write!(f, "\nSum of the {name}{plural}: {sum}\nLargest {name}: {max}")?;
         }
         Ok(())
     }

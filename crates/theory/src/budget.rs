@@ -93,6 +93,11 @@ impl Budget {
         Self(Arc::new(Account { limits, epoch: Instant::now(), started, leased }))
     }
 
+    /// An account of its own for one buffer, which is to be given up if it needs more than `bytes`.
+    pub fn capped(bytes: usize) -> Self {
+        Self::new(Limits { memory: Some(bytes), ..Limits::default() })
+    }
+
     /// Starts the clock again, for the next request. Leases stay.
     pub fn restart(&self) {
         self.0.started.store(self.0.epoch.elapsed().as_nanos() as u64, Relaxed);

@@ -78,6 +78,7 @@ named!(Player { Left = "left", Right = "right" });
 impl Player {
     /// The other player.
     #[must_use]
+    #[inline]
     pub fn opponent(self) -> Self {
         match self {
             Self::Left => Self::Right,

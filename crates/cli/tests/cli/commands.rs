@@ -152,7 +152,7 @@ fn batch_answers_each_line_in_order() {
     let requests = [
         json!({"game": "0.77", "position": 27, "values": ["grundy"], "note": "ignored"}),
         json!({"game": "nowhere"}),
-        json!({"game": "wythoff", "params": {"a": 2}, "position": {"x": 4, "y": 10}, "values": ["outcome"]}),
+        json!({"game": "wythoff", "params": {"a": 2.0}, "position": {"x": 4.0, "y": 10}, "values": ["outcome"]}),
         json!({"game": "kayles", "values": ["period", "preperiod"]}),
         json!({"game": "nim", "position": "", "play": "misere", "values": ["outcome"]}),
         json!({"game": "0.007", "position": 1e15, "values": ["grundy"]}),

@@ -1,16 +1,23 @@
 //! The moves from a position: all of them, those that win, and those that are best.
 
-use grundy_lang::Error;
 use grundy_lang::flat::{self, Options};
-use grundy_theory::{Budget, Limits, Outcome, Play, Player, Stop};
+use grundy_lang::{Attempt, Error, Interpreter};
+use grundy_theory::{Budget, Outcome, Play, Player, Stop};
 
 use super::values::decided;
 use super::{Score, Solver};
+use crate::game::weight;
 use crate::search::Found;
 use crate::search::fold::Measure;
 
 /// The most memory for the options of one position, when its moves are listed.
 const MAX_OPTION_BYTES: usize = 1 << 30;
+
+/// The weight of a position whose options would not fit there, if it had one for each token.
+const HUGE: u64 = 1 << 26;
+
+/// The interpreter's steps for finding some of the options of a position that has too many.
+const SAMPLE_FUEL: u64 = 5000;
 
 /// The most words in one list of moves.
 const MAX_LISTED_WORDS: usize = 1 << 23;
@@ -58,9 +65,11 @@ impl Solver {
         if by_parts && let Some(total) = self.finite_grundy(sum)? {
             return self.moves_by_parts(sum, total);
         }
-        let Some(options) = self.options(sum, mover)? else {
-            return Ok(Moves { partial: true, ..Moves::default() });
-        };
+        let (options, partial) = self.options(sum, mover)?;
+        // The best of some of the options need not be best.
+        if partial && pick == Pick::Best {
+            return Ok(Moves { partial, ..Moves::default() });
+        }
         let verdicts = match pick {
             Pick::All => options.iter().map(|_| Some(true)).collect(),
             _ if !plain && !self.scores => self.judge_seats(&options, pick)?,
@@ -68,7 +77,7 @@ impl Solver {
             _ if !plain => self.judge_scores(&options, mover, pick)?,
             _ => self.judge_outcomes(sum, &options, mover)?,
         };
-        let mut moves = Moves::default();
+        let mut moves = Moves { partial, ..Moves::default() };
         for ((_, option), verdict) in options.iter().zip(verdicts) {
             moves.partial |= verdict.is_none();
             if verdict == Some(true) {
@@ -83,17 +92,34 @@ impl Solver {
         Ok(!self.positions.sums.is_alive(part)?)
     }
 
-    /// The options, unless they are too many to hold.
-    fn options(&mut self, sum: &[i64], mover: Player) -> Result<Option<Options>, Error> {
-        let memory = Some(MAX_OPTION_BYTES.min(self.budget.available() / 2));
-        let mut options = Options::new(&Budget::new(Limits { memory, ..Limits::default() }));
+    /// The options, or only the first of them if they are too many to hold; and whether they were.
+    fn options(&mut self, sum: &[i64], mover: Player) -> Result<(Options, bool), Error> {
+        // A position this heavy has either few options or far too many, and it should not take long to see which.
+        let most = if weight(sum) > HUGE { MAX_OPTION_BYTES >> 6 } else { MAX_OPTION_BYTES };
+        let mut options = Options::new(&Budget::capped(most.min(self.budget.available() / 2)));
         if self.positions.sums.ending(sum)?.is_some() {
-            return Ok(Some(options));
+            return Ok((options, false));
         }
         match self.positions.sums.options(sum, mover, false, &mut options) {
-            Err(Error::Limit { stop: Stop::Memory(_), .. }) => Ok(None),
-            result => result.map(|()| Some(options)),
+            Err(Error::Limit { stop: Stop::Memory(_), .. }) => Ok((self.first_options(sum, mover)?, true)),
+            result => result.map(|()| (options, false)),
         }
+    }
+
+    /// As many options as the interpreter finds in a moment. Only those of one part of the rules' own are known.
+    fn first_options(&mut self, sum: &[i64], mover: Player) -> Result<Options, Error> {
+        let mut options = Options::new(&self.budget);
+        if self.rules.operators.is_empty() && flat::parts(sum).count() == 1 {
+            let mut interpreter = Interpreter::new(self.setup.rules.clone(), self.budget.clone());
+            interpreter.set_fuel(Some(SAMPLE_FUEL));
+            let mut keep = |attempt: Attempt<'_>| {
+                Ok(attempt.result.map_or(Ok(()), |to| options.push(attempt.score, to))?)
+            };
+            if let Err(error @ Error::Input(_)) = interpreter.attempts(sum, mover, false, &mut keep) {
+                return Err(error);
+            }
+        }
+        Ok(options)
     }
 
     /// The moves that bring the nim-sum from `total` to 0, found in each part on its own.
@@ -101,9 +127,9 @@ impl Solver {
         let (mut moves, mut start) = (Moves::default(), 0);
         for part in flat::parts(sum) {
             let wanted = self.finite_grundy(part)?.map(|value| value ^ total);
-            let options = self.options(part, Player::Left)?;
-            moves.partial |= options.is_none();
-            for (_, option) in options.iter().flat_map(Options::iter) {
+            let (options, partial) = self.options(part, Player::Left)?;
+            moves.partial |= partial;
+            for (_, option) in options.iter() {
                 if self.finite_grundy(option)? == wanted {
                     moves.push(&[&sum[..start], option, &sum[start + part.len()..]]);
                 }

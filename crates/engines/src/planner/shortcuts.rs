@@ -115,7 +115,10 @@ impl Shortcuts {
                     .all(|(word, (low, high))| (low..=high).contains(&word))
         };
         let region = self.focus.as_ref().filter(holds).cloned().unwrap_or_else(|| Region::single(part));
-        let least = region.volume().saturating_mul(LEAST_SEARCH_COST);
+        // A table that spans most of every field leaves search nothing to skip.
+        let mut sides = region.low.iter().zip(&region.high).skip(HEADER);
+        let spans_all = sides.all(|(low, high)| high.abs_diff(*low) > high.unsigned_abs() / 4);
+        let least = if spans_all { u64::MAX } else { region.volume().saturating_mul(LEAST_SEARCH_COST) };
         let mut estimates = Vec::new();
         for (index, Candidate { engine, .. }) in
             self.candidates.iter_mut().enumerate().filter(|(_, c)| c.failures < MAX_FAILURES)

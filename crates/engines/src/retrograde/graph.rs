@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use grundy_lang::Error;
 use grundy_lang::flat::Options;
-use grundy_theory::{Budget, Lease, Limits, Outcome, Play, Player, Stop};
+use grundy_theory::{Budget, Lease, Outcome, Play, Player, Stop};
 
 use crate::key::Key;
 use crate::positions::Positions;
@@ -154,10 +154,7 @@ impl Graph {
         let cap =
             usize::try_from(allowance).ok().and_then(|options| options.checked_mul(64 * (sum.len() + 2)));
         let cap = cap.map(|bytes| bytes.max(1 << 20)).filter(|&bytes| bytes < budget.available() / 2);
-        let mut options =
-            Options::new(&cap.map_or(budget.clone(), |cap| {
-                Budget::new(Limits { memory: Some(cap), ..Limits::default() })
-            }));
+        let mut options = Options::new(&cap.map_or(budget.clone(), Budget::capped));
         match positions.sums.options(&sum, mover, true, &mut options) {
             Err(Error::Limit { stop: Stop::Memory(_), .. }) if cap.is_some() => {
                 self.work = self.work.saturating_add(allowance).saturating_add(1);

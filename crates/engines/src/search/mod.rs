@@ -7,7 +7,7 @@ mod saved;
 
 use grundy_lang::Error;
 use grundy_lang::flat::{self, HEADER, Options};
-use grundy_theory::{Budget, Lease, Limits, Player, Stop};
+use grundy_theory::{Budget, Lease, Player, Stop};
 
 use crate::checkpoint::Checkpoint;
 use crate::game::weight;
@@ -148,12 +148,17 @@ impl Search {
         let budget = self.lease.budget().clone();
         if let Some(allowance) = allowance {
             // One position can have more options than the whole allowance, so their buffer is capped too.
-            let memory = Some((allowance as usize).clamp(1 << 16, 1 << 25).min(budget.available() / 2));
-            self.options = Options::new(&Budget::new(Limits { memory, ..Limits::default() }));
+            self.options = Options::new(&Budget::capped(
+                (allowance as usize).clamp(1 << 16, 1 << 25).min(budget.available() / 2),
+            ));
         }
         let found =
             self.walk(positions, root, mover, self.work.saturating_add(allowance.unwrap_or(u64::MAX)));
         let grew = self.is_growing();
+        if self.frames.len() > self.table.len() / 16 {
+            self.table.remove_all(OPEN);
+            self.frames.clear();
+        }
         while let Some(frame) = self.frames.pop() {
             positions.key(&self.pending[frame.node..][..frame.len as usize], frame.mover, &mut self.key);
             self.table.remove(&self.key);

@@ -8,7 +8,7 @@ use std::fmt;
 
 pub(crate) use echo::{integer, value_to_json};
 pub(crate) use read::Reader;
-pub(crate) use text::{number, repetition};
+pub(crate) use text::{number, number_text, repetition};
 
 use crate::Json;
 use crate::error::Error;

@@ -300,9 +300,7 @@ fn convert(json: &Json, ty: &Type) -> Result<Value, Error> {
     match (ty, json) {
         (_, Json::Null | Json::Object(_)) => Err(mismatch()),
         (Type::Word, Json::Array(all)) if all.is_empty() => Ok(Value::word("")),
-        (Type::Int, Json::Number(_)) => {
-            text::number(typed.strip_suffix(".0").unwrap_or(&typed).replace("e+", "e").as_str())
-        }
+        (Type::Int, Json::Number(_)) => text::number(&text::number_text(json)),
         (Type::Int, Json::String(_)) => text::number(typed.trim()),
         (Type::Word, Json::String(_) | Json::Number(_)) => Ok(Value::word(&typed)),
         (Type::Letter, Json::String(_)) if typed.chars().count() == 1 => {

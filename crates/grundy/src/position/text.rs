@@ -125,6 +125,15 @@ pub fn repetition(text: &str) -> Option<(usize, &str)> {
     (digits && !rest.is_empty()).then(|| (count.parse().unwrap_or(usize::MAX), rest))
 }
 
+/// A JSON number as the rule language would write it. Programs that keep numbers as floats write `2.0` and `1e+18`.
+pub fn number_text(json: &Json) -> String {
+    let text = json.to_string().replace("e+", "e");
+    text.split_once('.')
+        .filter(|(_, fraction)| fraction.bytes().all(|digit| digit == b'0'))
+        .map_or(&*text, |(whole, _)| whole)
+        .into()
+}
+
 /// A number as the rule language writes one: `1_000`, `1e18`, `10**18+1`.
 pub fn number(text: &str) -> Result<Value, Error> {
     static NO_RULES: LazyLock<Result<Program, Error>> = LazyLock::new(|| {

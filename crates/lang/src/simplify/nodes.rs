@@ -3,7 +3,7 @@
 use super::Simplifier;
 use super::clauses::{Consumer, MOST_PIECES, Tail};
 use super::order::When;
-use crate::expr::{Arith, Clause, Compare, Expr, Fold, Kind, Local, Primitive};
+use crate::expr::{Arith, Clause, Expr, Fold, Kind, Local, Primitive};
 use crate::value::{Type, Value};
 
 /// The number, if the expression is one.
@@ -25,7 +25,7 @@ impl Simplifier<'_> {
             Kind::Or(a, b) => self.connective(true, a, b).unwrap_or_else(|(a, b)| node(Kind::Or(a, b))),
             Kind::Not(inner) => match inner.kind {
                 Kind::Not(twice) => *twice,
-                Kind::Compare(op, a, b) => node(Kind::Compare(negated(op), a, b)),
+                Kind::Compare(op, a, b) => node(Kind::Compare(op.negated(), a, b)),
                 _ => node(Kind::Not(inner)),
             },
             Kind::Arith(op, a, b) => match (op, number(&a), number(&b)) {
@@ -119,16 +119,5 @@ fn of_nothing(fold: Fold) -> Option<Value> {
         Fold::Sum | Fold::Any => Some(Value::Int(0)),
         Fold::Product | Fold::All => Some(Value::Int(1)),
         Fold::Min | Fold::Max | Fold::First => None,
-    }
-}
-
-fn negated(op: Compare) -> Compare {
-    match op {
-        Compare::Eq => Compare::Ne,
-        Compare::Ne => Compare::Eq,
-        Compare::Lt => Compare::Ge,
-        Compare::Le => Compare::Gt,
-        Compare::Gt => Compare::Le,
-        Compare::Ge => Compare::Lt,
     }
 }

@@ -176,7 +176,7 @@ impl Emitter<'_, '_> {
             }
             (Kind::Compare(op, a, b), _) => {
                 let (a, b) = self.comparands(a, b);
-                self.require_order(if truth { *op } else { opposite(*op) }, a, b, otherwise);
+                self.require_order(if truth { *op } else { op.negated() }, a, b, otherwise);
             }
             _ => {
                 let (value, zero) = (self.expr(test), self.int(0));
@@ -296,16 +296,5 @@ fn condition_code(op: Compare) -> IntCC {
         Compare::Le => IntCC::SignedLessThanOrEqual,
         Compare::Gt => IntCC::SignedGreaterThan,
         Compare::Ge => IntCC::SignedGreaterThanOrEqual,
-    }
-}
-
-fn opposite(op: Compare) -> Compare {
-    match op {
-        Compare::Eq => Compare::Ne,
-        Compare::Ne => Compare::Eq,
-        Compare::Lt => Compare::Ge,
-        Compare::Le => Compare::Gt,
-        Compare::Gt => Compare::Le,
-        Compare::Ge => Compare::Lt,
     }
 }
