@@ -12,6 +12,7 @@ mod key;
 pub mod meaning;
 mod planner;
 mod positions;
+mod ranked;
 mod retrograde;
 mod search;
 mod table;

@@ -118,7 +118,10 @@ impl Kernel {
     pub fn new(rules: Arc<Rules>, blueprint: Blueprint, budget: &Budget) -> Result<Self, Error> {
         assert_eq!(Self::objection(&rules), None);
         let fields = rules.stages[0].fields.len();
-        assert!(blueprint.step.len() == fields && blueprint.layout.low().len() == fields);
+        match blueprint.layout.ranks() {
+            Some(ranks) => assert!(blueprint.step == [1] && ranks.digits.len() == fields),
+            None => assert!(blueprint.step.len() == fields && blueprint.layout.low().len() == fields),
+        }
         let outcomes = matches!(blueprint.content, Content::Outcomes { .. });
         assert!(
             if outcomes { !rules.splits() } else { !blueprint.misere },
@@ -157,9 +160,14 @@ impl Kernel {
             self.refuel(run as i64 * self.prepaid, stuck == Some(at))?;
             self.set(Slot::At, at as i64);
             self.set(Slot::Last, (at + run - 1) as i64);
+            if let Some(ranks) = self.blueprint.layout.ranks() {
+                let rank = self.get(Slot::Index) as usize + at as usize;
+                ranks.position(rank, &mut self.arguments[Slot::Fields as usize..]);
+            }
             // SAFETY: `begin` has checked that the line lies in the box, that the table has every cell of the
             // box, and has set the addresses. The code tests or proves that each option is in the box, and
-            // there is a stamp for each code that it can look up.
+            // there is a stamp for each code that it can look up. With ranks, the fields are those of the first
+            // cell, and the blueprint keeps alive the terms that the code reads.
             let (status, _) = unsafe { self.machine.run(&self.program, self.arguments.as_mut_ptr())? };
             at = self.get(Slot::At) as u64;
             match status {

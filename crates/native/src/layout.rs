@@ -1,5 +1,9 @@
 //! How a table of positions lies in memory.
 
+use std::sync::Arc;
+
+use crate::ranks::Ranks;
+
 /// What the cells of a table hold. Each has 0 while its position is unknown, and then its value plus one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Content {
@@ -29,6 +33,7 @@ pub struct Layout {
     strides: Vec<usize>,
     axes: Vec<usize>,
     cells: usize,
+    ranks: Option<Arc<Ranks>>,
 }
 
 impl Layout {
@@ -45,7 +50,24 @@ impl Layout {
             cells = cells.checked_mul(span + 1).filter(|&cells| cells <= Self::MAX_CELLS)?;
         }
         let whole = axes.len() == low.len() && high.len() == low.len() && !strides.contains(&0);
-        whole.then(|| Self { low: low.to_vec(), high: high.to_vec(), strides, axes: axes.to_vec(), cells })
+        whole.then(|| Self {
+            low: low.to_vec(),
+            high: high.to_vec(),
+            strides,
+            axes: axes.to_vec(),
+            cells,
+            ranks: None,
+        })
+    }
+
+    /// One line of cells, whose only coordinate is the rank of a position.
+    pub fn ranked(ranks: Arc<Ranks>) -> Self {
+        let line = Self::new(&[0], &[ranks.count() as i64 - 1], &[0]).expect("ranks are few enough");
+        Self { ranks: Some(ranks), ..line }
+    }
+
+    pub fn ranks(&self) -> Option<&Ranks> {
+        self.ranks.as_deref()
     }
 
     pub fn low(&self) -> &[i64] {

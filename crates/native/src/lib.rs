@@ -14,8 +14,10 @@ mod kernel;
 mod layout;
 mod primes;
 mod program;
+mod ranks;
 mod runtime;
 
 pub use evaluator::Native;
 pub use kernel::{Blueprint, Kernel, Line, Swept};
 pub use layout::{Content, Layout};
+pub use ranks::{Chain, Place, Ranks};

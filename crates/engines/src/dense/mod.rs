@@ -7,12 +7,12 @@
 //!
 //! [`table`] stores cells, [`shape`] and [`order`] say which to fill and when, and [`sweep`] fills them.
 
-mod order;
-mod sampler;
-mod shape;
+pub(crate) mod order;
+pub(crate) mod sampler;
+pub(crate) mod shape;
 mod survey;
-mod sweep;
-mod table;
+pub(crate) mod sweep;
+pub(crate) mod table;
 #[cfg(test)]
 mod tests;
 mod trace;

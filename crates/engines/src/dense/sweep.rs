@@ -108,7 +108,8 @@ impl<'a> Sweep<'a> {
         flow.break_value().transpose()
     }
 
-    fn line(&mut self, line: Line) -> Result<u64, Error> {
+    /// Solves what it can of one line, and returns how many of its positions stay unknown.
+    pub fn line(&mut self, line: Line) -> Result<u64, Error> {
         let (mut at, mut missed) = (0, 0);
         // An empty line takes time too.
         self.next_report = self.next_report.saturating_sub(1);

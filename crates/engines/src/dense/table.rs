@@ -32,6 +32,10 @@ impl Table {
         self.content
     }
 
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
     /// The cells, for a way of filling them.
     pub fn bytes_mut(&mut self) -> &mut [u8] {
         &mut self.bytes

@@ -34,6 +34,7 @@ pub(crate) const ENGINES: &[(&str, Build)] = &[
     ("take-and-break", |setup| Ok(Box::new(TakeAndBreak::new(setup)?))),
     ("dense", |setup| Ok(Box::new(Dense::new(setup)?))),
     ("unrolled", |setup| Ok(Box::new(crate::unrolled::Unrolled::new(setup)?))),
+    ("ranked", |setup| Ok(Box::new(crate::ranked::Ranked::new(setup)?))),
 ];
 
 struct Candidate {

@@ -20,11 +20,12 @@ use crate::planner::ENGINES;
 const OWN_UNROLLING: [&str; 2] = ["unrolled", "ranked"];
 
 /// The most shapes that are tried. A game whose lists grow would otherwise bring new ones without end.
-const MOST_SHAPES: usize = 64;
+pub const MOST_SHAPES: usize = 64;
+pub const TOO_MANY_SHAPES: &str = "lists of too many lengths were asked about";
 
 /// The estimate for a tiny question, whose rules are not even unrolled. It is high enough to let search try
 /// for about as long as unrolling and compiling take.
-const UNTRIED: u64 = 160_000_000;
+pub const UNTRIED: u64 = 160_000_000;
 
 /// How many times slower than a table search is for one position, at the least, and the factor on an estimate
 /// that lets search try for as long as the table would take.
@@ -57,7 +58,7 @@ impl Unrolled {
 
     fn engines(&self, shape: &Shape) -> Result<Vec<Box<dyn Engine>>, Declined> {
         let rules = Arc::new(unroll(&self.setup.written, &shape.lengths)?);
-        let checkpoint = self.setup.checkpoint.within(&format!("lengths {}", shape.name()));
+        let checkpoint = self.setup.checkpoint.within(&shape.name());
         let setup = Setup { written: rules.clone(), rules, checkpoint, ..self.setup.clone() };
         let (mut engines, mut reason) = (Vec::new(), Declined(String::new()));
         for (name, build) in ENGINES.iter().filter(|(name, _)| !OWN_UNROLLING.contains(name)) {
@@ -78,7 +79,7 @@ impl Unrolled {
         let known = self.shapes.iter().position(|offered| offered.shape == shape);
         if known.is_none() {
             if self.shapes.len() == MOST_SHAPES {
-                return Err("lists of too many lengths were asked about".into());
+                return Err(TOO_MANY_SHAPES.into());
             }
             self.shapes.push(Offered { engines: self.engines(&shape), shape, is_used: false });
         }

@@ -43,7 +43,7 @@ impl Shape {
 
     /// A name that keeps its checkpoint sections apart.
     pub fn name(&self) -> String {
-        self.lengths.iter().map(usize::to_string).collect::<Vec<_>>().join(",")
+        format!("lengths {}", self.lengths.iter().map(usize::to_string).collect::<Vec<_>>().join(","))
     }
 
     /// Appends the numbers of a part, and returns whether it has this shape.

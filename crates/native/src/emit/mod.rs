@@ -10,6 +10,7 @@ mod lists;
 mod loops;
 mod moves;
 mod options;
+mod ranked;
 mod sweep;
 
 use std::collections::HashMap;

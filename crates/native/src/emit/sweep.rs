@@ -11,9 +11,11 @@ use grundy_lang::rules::{Move, Stage, Verdict};
 
 use super::facts::Interval;
 use super::loops::{Rounds, Tuning};
+use super::ranked::Ranked;
 use super::{Emitter, frame};
 use crate::kernel::{Blueprint, Slot};
 use crate::layout::Content;
+use crate::ranks::Ranks;
 use crate::runtime::{Status, WORD};
 
 /// The codes in a cell.
@@ -36,6 +38,8 @@ struct Cell<'c> {
     /// Its address, or in a packed table the number of its first bit.
     place: Value,
     fields: &'c [Value],
+    /// Where the table is in the order of ranks.
+    ranked: Option<(&'c Ranks, &'c Ranked)>,
     /// Takes the cell's code.
     solved: Block,
     missed: Block,
@@ -50,7 +54,7 @@ impl<'a, 'r> Emitter<'a, 'r> {
         let (layout, stage) = (&blueprint.layout, &self.unit.rules.stages[0]);
         let [table, index, first, last, keep] = [Slot::Cells, Slot::Index, Slot::At, Slot::Last, Slot::Keep]
             .map(|slot| self.load(arguments, at(slot)));
-        let starts = (0..stage.fields.len() as i32).map(|field| at(Slot::Fields) + field * WORD as i32);
+        let starts = (0..blueprint.step.len() as i32).map(|field| at(Slot::Fields) + field * WORD as i32);
         let starts: Vec<Value> = starts.map(|offset| self.load(arguments, offset)).collect();
         let [round, solved, missed, next, done] = [(); 5].map(|()| self.b.create_block());
         self.b.ins().jump(round, &[first.into()]);
@@ -67,7 +71,11 @@ impl<'a, 'r> Emitter<'a, 'r> {
         let origin = if is_packed(blueprint) { self.int(0) } else { table };
         let start = self.add_multiple(origin, scale(blueprint), index);
         let place = self.add_multiple(start, stride.wrapping_mul(scale(blueprint)), turn);
-        let cell = Cell { blueprint, stage, arguments, table, place, fields: &fields, solved, missed };
+        let position = self.offset(arguments, at(Slot::Fields).into());
+        let ranked = layout.ranks().map(|ranks| self.ranked_position(ranks, position));
+        let fields = ranked.as_ref().map_or(&fields, |ranked| &ranked.fields);
+        let ranked = layout.ranks().zip(ranked.as_ref());
+        let cell = Cell { blueprint, stage, arguments, table, place, fields, ranked, solved, missed };
         let old = self.read(cell, place, 0);
         let kept = self.b.ins().band(old, keep);
         self.continue_if(kept, false, next);
@@ -76,6 +84,9 @@ impl<'a, 'r> Emitter<'a, 'r> {
             this.solve(cell, eager, next);
             this.finish(cell, next);
         });
+        if let Some(ranks) = layout.ranks() {
+            self.next_position(ranks, position);
+        }
 
         let (after, more) = (self.offset(turn, 1), self.b.ins().icmp(IntCC::SignedLessThan, turn, last));
         self.b.ins().brif(more, round, &[after.into()], done, &[]);
@@ -291,6 +302,16 @@ impl<'a, 'r> Emitter<'a, 'r> {
 
     /// The code of a position, which is 0 outside the box.
     fn look_up(&mut self, cell: Cell, fields: &[Value]) -> Value {
+        if let Some((ranks, ranked)) = cell.ranked {
+            let inside = |this: &mut Self, outside| {
+                this.b.set_cold_block(outside);
+                let rank = this.rank(ranks, ranked, fields, outside);
+                let origin = if is_packed(cell.blueprint) { this.int(0) } else { cell.table };
+                let place = this.add_multiple(origin, scale(cell.blueprint), rank);
+                this.read(cell, place, 0)
+            };
+            return self.choose(inside, |this| this.int(0));
+        }
         let layout = &cell.blueprint.layout;
         let sides = || fields.iter().zip(layout.low().iter().zip(layout.high()));
         if sides().all(|(&field, (&low, &high))| self.facts.interval(field).within(low, high)) {
