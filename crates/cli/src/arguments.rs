@@ -1,5 +1,6 @@
 //! The commands and their options.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -22,10 +23,21 @@ pub struct Arguments {
     pub options: Options,
 }
 
+impl Arguments {
+    /// Reads the program's arguments.
+    pub fn read() -> Result<Self, clap::Error> {
+        // No option starts with a digit, so `-3,5` and `-5..5` are values. A space in front tells clap so.
+        let spaced = |argument: OsString| match argument.as_encoded_bytes() {
+            [b'-', b'0'..=b'9' | b'(', ..] => [" ".into(), argument].into_iter().collect(),
+            _ => argument,
+        };
+        Self::try_parse_from(std::env::args_os().map(spaced))
+    }
+}
+
 #[derive(Subcommand)]
 pub enum Command {
     /// Who wins, the values, and the winning moves
-    #[command(allow_negative_numbers = true)]
     Solve {
         /// A rule file, a catalogue name or an octal code
         game: String,
@@ -33,7 +45,6 @@ pub enum Command {
         positions: Vec<String>,
     },
     /// The values of every position in some ranges
-    #[command(allow_negative_numbers = true)]
     Table {
         /// A rule file, a catalogue name or an octal code
         game: String,
@@ -63,7 +74,6 @@ pub enum Command {
     /// List the games of the catalogue
     List,
     /// A game's source, its rules in words, and the moves from a position
-    #[command(allow_negative_numbers = true)]
     Show {
         /// A rule file, a catalogue name or an octal code
         game: String,

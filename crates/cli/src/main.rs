@@ -9,13 +9,11 @@ mod table;
 use std::io::Write;
 use std::process::ExitCode;
 
-use clap::Parser;
-
 use arguments::Arguments;
 use console::{Console, Failure};
 
 fn main() -> ExitCode {
-    let Arguments { command, options } = match Arguments::try_parse() {
+    let Arguments { command, options } = match Arguments::read() {
         Ok(arguments) => arguments,
         Err(error) => {
             if error.use_stderr() && std::env::args_os().any(|argument| argument == "--json") {

@@ -2,7 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use grundy_engines::Pick;
+use grundy_engines::{Pick, unwrap, wrap};
+use grundy_lang::rules::Operator;
 use grundy_lang::{Error, Rules, Type, Value, flat};
 use grundy_theory::{Compound, Player};
 
@@ -81,10 +82,17 @@ impl Instance {
         Ok(if kept.is_empty() { flat::parts(sum).next().unwrap_or_default().to_vec() } else { kept })
     }
 
-    /// The first label of each result of a move in one part.
-    fn labels(&mut self, sum: &[i64], mover: Player) -> HashMap<Vec<i64>, String> {
+    /// The first label of each result of a move in one part, or of a pass.
+    fn labels(&mut self, whole: &[i64], mover: Player) -> HashMap<Vec<i64>, String> {
         let mut labels = HashMap::new();
-        if !self.rules.operators.is_empty() || self.rules.moves().all(|rule| rule.label.is_none()) {
+        let (state, sum) = unwrap(0, whole);
+        match self.rules.operators.as_slice() {
+            [] => {}
+            [_] if state == 0 => {}
+            [Operator::Pass { .. }] => drop(labels.insert(sum.to_vec(), "pass".into())),
+            _ => return labels,
+        }
+        if self.rules.moves().all(|rule| rule.label.is_none()) {
             return labels;
         }
         let (interpreter, mut start) = (&mut self.reader.interpreter, 0);
@@ -92,9 +100,8 @@ impl Instance {
         for part in flat::parts(sum) {
             let finished = interpreter.attempts(part, mover, true, &mut |attempt| {
                 if let (Ok(result), Some(label)) = (attempt.result, attempt.label) {
-                    labels
-                        .entry([&sum[..start], result, &sum[start + part.len()..]].concat())
-                        .or_insert(label);
+                    let to = [&sum[..start], result, &sum[start + part.len()..]].concat();
+                    labels.entry(wrap(0, state, &to)).or_insert(label);
                 }
                 Ok(())
             });

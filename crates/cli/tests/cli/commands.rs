@@ -68,6 +68,7 @@ fn positions_are_echoed_as_they_were_understood() {
         ("use kayles", "6 2 1", json!([[6, 2, 1]])),
         ("use kayles", "10**18+1", json!([1_000_000_000_000_000_001i64])),
         ("use kayles", "1e3,1_000 3x2 []", json!([[1000, 1000], [2, 2, 2], []])),
+        ("position a: int, b: int", "-3,2 '(-1, -2)'", json!([[-3, 2], [-1, -2]])),
         ("use running-total", "8", json!([[8, 1]])),
         ("position x in 0..9 = 7\nmove x + 1", "", json!([7])),
         (bag, "2x3,1 [] '([1], 0)'", json!([[3, 3, 1], [], {"heaps": [1], "spare": 0}])),
