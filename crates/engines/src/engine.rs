@@ -120,6 +120,11 @@ pub trait Engine: Any + Send {
     /// The value of a part, if it is known without more work.
     fn known(&self, part: &[i64], want: Want) -> Option<u64>;
 
+    /// Whether a sum has this Grundy value, from an engine that can tell with less work than finding the value.
+    fn has_value(&mut self, _sum: &[i64], _value: u64) -> Result<Option<bool>, Error> {
+        Ok(None)
+    }
+
     /// Writes what has been found to the [checkpoint](Setup::checkpoint). The planner calls this when the work
     /// ends or stops; an engine calls it itself whenever a save is due.
     fn save(&mut self) -> Result<(), Error> {

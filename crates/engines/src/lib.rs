@@ -3,6 +3,7 @@
 //! This crate is internal to `grundy` and has no stable interface. It knows no game by name.
 
 mod audit;
+mod board;
 pub mod checkpoint;
 pub mod dense;
 pub mod engine;

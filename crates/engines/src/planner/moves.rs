@@ -130,7 +130,9 @@ impl Solver {
             let (options, partial) = self.options(part, Player::Left)?;
             moves.partial |= partial;
             for (_, option) in options.iter() {
-                if self.finite_grundy(option)? == wanted {
+                if let Some(wanted) = wanted
+                    && self.has_grundy(option, wanted)? == Some(true)
+                {
                     moves.push(&[&sum[..start], option, &sum[start + part.len()..]]);
                 }
             }

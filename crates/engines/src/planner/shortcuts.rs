@@ -11,6 +11,7 @@ use grundy_lang::flat::HEADER;
 use grundy_theory::Stop;
 
 use super::Log;
+use crate::board::Placement;
 use crate::dense::Dense;
 use crate::engine::{Declined, Engine, Region, Setup, Tally, Want};
 use crate::heap::TakeAndBreak;
@@ -32,6 +33,7 @@ pub(crate) type Build = fn(&Setup) -> Result<Box<dyn Engine>, Declined>;
 /// Every shortcut, by name. Where estimates are equal, the earlier wins.
 pub(crate) const ENGINES: &[(&str, Build)] = &[
     ("take-and-break", |setup| Ok(Box::new(TakeAndBreak::new(setup)?))),
+    ("placement", |setup| Ok(Box::new(Placement::new(setup)?))),
     ("dense", |setup| Ok(Box::new(Dense::new(setup)?))),
     ("unrolled", |setup| Ok(Box::new(crate::unrolled::Unrolled::new(setup)?))),
     ("ranked", |setup| Ok(Box::new(crate::ranked::Ranked::new(setup)?))),
@@ -95,6 +97,17 @@ impl Shortcuts {
     #[inline]
     pub fn known(&self, part: &[i64], want: Want) -> Option<u64> {
         self.candidates.iter().find_map(|candidate| candidate.engine.known(part, want))
+    }
+
+    /// Whether a sum has this Grundy value, if some engine has a [test](Engine::has_value) for that.
+    pub fn has_value(&mut self, sum: &[i64], value: u64, log: &mut Log) -> Result<Option<bool>, Error> {
+        for Candidate { engine, .. } in &mut self.candidates {
+            if let Some(verdict) = engine.has_value(sum, value)? {
+                log.engine(engine.name(), || engine.notes());
+                return Ok(Some(verdict));
+            }
+        }
+        Ok(None)
     }
 
     pub fn tally(&self, region: &Region, want: Want) -> Option<Tally> {

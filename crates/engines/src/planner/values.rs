@@ -68,8 +68,8 @@ impl Solver {
                 return Ok(Grundy::Finite(value).outcome());
             }
             if self.falls_apart(sum) {
-                return match self.finite_grundy(sum)? {
-                    Some(value) => Ok(Grundy::Finite(value).outcome()),
+                return match self.has_grundy(sum, 0)? {
+                    Some(lost) => Ok(if lost { Outcome::Loss } else { Outcome::Win }),
                     None if single || self.splits => self.forced_outcome(sum, mover),
                     None => Ok(self.grundy(sum)?.outcome()),
                 };
@@ -141,6 +141,22 @@ impl Solver {
             }
         }
         Ok(Some(total))
+    }
+
+    /// Whether the Grundy value of a sum whose parts add is `value`, unless play can cycle.
+    pub(super) fn has_grundy(&mut self, sum: &[i64], value: u64) -> Result<Option<bool>, Error> {
+        if let Some(known) = self.known_grundy(sum) {
+            return Ok(Some(known == value));
+        }
+        if let Some(heaviest) = flat::parts(sum).min_by_key(|part| u64::MAX - crate::game::weight(part)) {
+            self.start_shortcuts(heaviest)?;
+        }
+        if let Some(shortcuts) = &mut self.shortcuts
+            && let Some(verdict) = shortcuts.has_value(sum, value, &mut self.log)?
+        {
+            return Ok(Some(verdict));
+        }
+        Ok(self.finite_grundy(sum)?.map(|found| found == value))
     }
 
     /// The Grundy value, generalised where play can cycle.
