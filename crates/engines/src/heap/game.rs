@@ -7,6 +7,7 @@ use grundy_lang::rules::{Stage, Verdict};
 use grundy_lang::{Interpreter, Rules, Type, Value};
 use grundy_theory::{Budget, Play};
 
+use crate::checkpoint::Checkpoint;
 use crate::engine::{Declined, Setup};
 
 /// The steps that the interpreter may spend on one constant.
@@ -17,6 +18,7 @@ pub struct Game {
     pub rules: Arc<Rules>,
     pub written: Arc<Rules>,
     pub budget: Budget,
+    pub checkpoint: Checkpoint,
     /// The size of the least heap, whose number is 0.
     pub first: i64,
     /// The size of the largest heap, if the rules name one.
@@ -53,6 +55,7 @@ impl Game {
             rules: rules.clone(),
             written: setup.written.clone(),
             budget: setup.budget.clone(),
+            checkpoint: setup.checkpoint.clone(),
             first: 0,
             high: None,
             misere,

@@ -1,4 +1,5 @@
-//! Computes values from a code, heap by heap, with all splits.
+//! Computes values from a code: by [rare and common values](super::rare) where that pays, and otherwise heap by
+//! heap, with all splits.
 //!
 //! The mex needs only one option for each value below it. So the kernel marks the values of the single moves and
 //! of the first few splits, and then scans the other splits for the least unmarked values, until one of them
@@ -7,20 +8,44 @@
 use grundy_theory::{Budget, Lease, Stop};
 
 use super::code::{Code, Split, Stretch};
+use super::rare::RareAndCommon;
 use super::scan::{Scanner, WANTED};
 use super::values::{Cell, Values, with_cells};
 use super::window::Window;
 
-/// How many splits are marked one by one for each value that a split can have, and at most.
-const MARKED_PER_VALUE: usize = 8;
-const MOST_MARKED: usize = 1 << 13;
+/// About how many nanoseconds of work lie between two looks at the clock.
+pub const SLICE: usize = 1 << 21;
+
+/// Roughly the cycles that a scan loses when it finds a value, and the splits that it tries in a cycle.
+const HIT_COST: usize = 60;
+const SPLITS_PER_CYCLE: usize = 8;
+
+/// How many splits are marked one by one. It is steered, since the best number depends on how the values spread.
+#[derive(Default)]
+struct Marked {
+    count: usize,
+    /// Roughly the cycles that recent scans spent on values that more marks would have found.
+    waste: usize,
+}
+
+impl Marked {
+    /// The waste falls about exponentially with the marks, so the sum is least where it is a fraction of their cost.
+    fn steer(&mut self, waste: usize) {
+        self.waste = (15 * self.waste + waste) / 16;
+        let step = self.count / 128 + 1;
+        self.count =
+            if 3 * self.waste > self.count { self.count + step } else { self.count.saturating_sub(step) };
+    }
+}
 
 pub struct Kernel {
     pub scanner: Scanner,
+    pub rare: RareAndCommon,
     /// Whether only wins (1) are told from losses (0).
     outcomes: bool,
     /// For each value, one more than the last heap that is known to reach it. So nothing needs clearing.
     stamps: Vec<u32>,
+    marked: Marked,
     /// One for each code of the stretch.
     windows: Vec<Window>,
     lease: Lease,
@@ -28,11 +53,38 @@ pub struct Kernel {
 
 impl Kernel {
     pub fn new(outcomes: bool, budget: &Budget) -> Self {
-        let (stamps, lease) = (Vec::new(), budget.lease());
-        Self { scanner: Scanner::fastest(), outcomes, stamps, windows: Vec::new(), lease }
+        Self {
+            scanner: Scanner::fastest(),
+            rare: RareAndCommon::new(budget),
+            outcomes,
+            stamps: Vec::new(),
+            marked: Marked::default(),
+            windows: Vec::new(),
+            lease: budget.lease(),
+        }
     }
 
-    /// Extends `values` to `end` heaps. The new ones all lie in `stretch`. It does not watch the clock.
+    /// Roughly the nanoseconds that the value of the next heap, `n`, takes.
+    pub fn cost(&self, stretch: &Stretch, n: usize) -> usize {
+        self.rare
+            .cost()
+            .unwrap_or_else(|| stretch.cost(n) + usize::from(stretch.splits()) * self.marked.count / 2)
+    }
+
+    /// Extends `values` by the quickest method, toward `end` heaps or a little further. The new ones all lie in
+    /// `stretch`. It does not watch the clock, but returns where the cost of a heap may have changed.
+    pub fn advance(&mut self, values: &mut Values, stretch: &Stretch, end: usize) -> Result<(), Stop> {
+        let len = values.len();
+        self.rare.extend(values, stretch, end, self.scanner)?;
+        if values.len() == len {
+            let slice = SLICE.div_ceil(stretch.cost(len) + self.marked.count / 2);
+            let review = if stretch.splits() { len + len / 8 + 1 } else { end };
+            self.extend(values, stretch, end.min(len + slice).min(review))?;
+        }
+        Ok(())
+    }
+
+    /// Extends `values` to `end` heaps, with all splits.
     pub fn extend(&mut self, values: &mut Values, stretch: &Stretch, end: usize) -> Result<(), Stop> {
         self.windows.resize_with(self.windows.len().max(stretch.codes.len()), Window::default);
         while values.len() < end {
@@ -86,7 +138,7 @@ impl Kernel {
         let (stamps, stamp) = (&mut self.stamps[..], table.len() as u32 + 1);
         single_moves(code, table, |value| stamps[value] = stamp);
         // A run reaches most values by itself.
-        let share = (bound * MARKED_PER_VALUE).min(MOST_MARKED).div_ceil(code.splits.len().max(1));
+        let share = self.marked.count.div_ceil(code.splits.len().max(1));
         let marked = if window.is_some() { 0 } else { share };
         let splits = Splits { table, splits: &code.splits, marked };
         splits.mark(stamps, stamp);
@@ -97,13 +149,15 @@ impl Kernel {
             }
             value += 1;
         };
-        splits.least_missing(self.scanner, bound, unmarked)
+        let (mex, waste) = splits.least_missing(self.scanner, bound, unmarked);
+        self.marked.steer(if window.is_some() { 0 } else { waste });
+        mex
     }
 }
 
 /// Gives `reach` the value of each option that is not in a run or a split.
 #[inline(always)]
-fn single_moves<T: Cell>(code: &Code, table: &[T], mut reach: impl FnMut(usize)) {
+pub fn single_moves<T: Cell>(code: &Code, table: &[T], mut reach: impl FnMut(usize)) {
     let below = |amount: usize| table[table.len() - amount].get();
     if code.wins {
         reach(0);
@@ -153,17 +207,23 @@ impl<T: Cell> Splits<'_, T> {
     /// The least value that `unmarked` yields and no split has. `unmarked(v)` is its least from `v` on.
     ///
     /// The scan goes round and round the splits. A value that turns up gives its place to the next unmarked one,
-    /// and the least wanted value is the answer once it has been all the way round.
-    fn least_missing(&self, scanner: Scanner, bound: usize, unmarked: impl Fn(usize) -> usize) -> usize {
+    /// and the least wanted value is the answer once it has been all the way round. Also returns roughly the
+    /// cycles that it took beyond that one round.
+    fn least_missing(
+        &self,
+        scanner: Scanner,
+        bound: usize,
+        unmarked: impl Fn(usize) -> usize,
+    ) -> (usize, usize) {
         let lap: usize = (0..self.splits.len()).map(|family| self.rest(family).0.len()).sum();
         let mut wanted = [unmarked(0); WANTED];
         if lap == 0 {
-            return wanted[0];
+            return (wanted[0], 0);
         }
         for index in 1..WANTED {
             wanted[index] = unmarked(wanted[index - 1] + 1);
         }
-        let (mut deadlines, mut scanned) = ([lap; WANTED], 0);
+        let (mut deadlines, mut scanned, mut hits) = ([lap; WANTED], 0, 0);
         let (mut family, (mut small, mut large)) = (0, self.rest(0));
         while wanted[0] < bound && scanned < deadlines[0] {
             if small.is_empty() {
@@ -173,7 +233,7 @@ impl<T: Cell> Splits<'_, T> {
             let mut count = small.len().min(deadlines[0] - scanned);
             let cells = wanted.map(|value| T::new(if value < bound { value } else { wanted[0] }));
             if let Some(hit) = scanner.find(&small[..count], &large[large.len() - count..], cells) {
-                count = hit + 1;
+                (count, hits) = (hit + 1, hits + 1);
                 let found = (small[hit] ^ large[large.len() - count]).get();
                 let next = unmarked(wanted[WANTED - 1] + 1);
                 for index in 0..WANTED - 1 {
@@ -185,7 +245,7 @@ impl<T: Cell> Splits<'_, T> {
             (small, large) = (&small[count..], &large[..large.len() - count]);
             scanned += count;
         }
-        wanted[0]
+        (wanted[0], hits * HIT_COST + scanned.saturating_sub(lap) / SPLITS_PER_CYCLE)
     }
 }
 

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use grundy_lang::flat::{self, HEADER, Options};
-use grundy_lang::{Error, Evaluator, Interpreter, Rules};
+use grundy_lang::{Error, Evaluator, Rules};
+use grundy_native::Native;
 use grundy_theory::{Budget, Lease, Mex, Outcome, Player};
 
 use super::game::Game;
@@ -11,7 +12,7 @@ use super::values::Values;
 use crate::engine::Declined;
 
 pub struct Literal {
-    evaluator: Box<dyn Evaluator>,
+    evaluator: Native,
     options: Options,
     reached: Vec<u64>,
     mex: Mex,
@@ -19,9 +20,9 @@ pub struct Literal {
 }
 
 impl Literal {
-    pub fn new(rules: Arc<Rules>, budget: &Budget) -> Self {
-        let (evaluator, options) = (Box::new(Interpreter::new(rules, budget.clone())), Options::new(budget));
-        Self { evaluator, options, reached: Vec::new(), mex: Mex::default(), lease: budget.lease() }
+    pub fn new(rules: Arc<Rules>, budget: &Budget) -> Result<Self, Error> {
+        let (evaluator, options) = (Native::new(rules, budget.clone())?, Options::new(budget));
+        Ok(Self { evaluator, options, reached: Vec::new(), mex: Mex::default(), lease: budget.lease() })
     }
 
     /// The value of the next heap after `values`, or why the table must end before it.

@@ -1,15 +1,16 @@
 //! Take-and-break games: one heap, from which a move takes tokens and may split the rest.
 //!
 //! [`read`] turns the rules, however they are spelled, into the normal form of [`code`]. [`table`] fills the
-//! [`values`] from the least heap up: by the [`kernel`] where a code applies, and by the rules themselves
-//! ([`literal`]) where none does. Once [`period`] proves that the values repeat, or rise by a
-//! [`saltus`], no more are computed.
+//! [`values`] from the least heap up: by the [`kernel`] where a code applies, with [`rare`] and common values if
+//! that pays, and by the rules themselves ([`literal`]) where none does. Once [`period`] proves that the values
+//! repeat, or rise by a [`saltus`], no more are computed.
 
 mod code;
 mod game;
 mod kernel;
 mod literal;
 mod period;
+mod rare;
 mod read;
 mod saltus;
 mod scan;
@@ -190,7 +191,14 @@ impl Engine for TakeAndBreak {
             notes.push("a running set of the values in reach".into());
         }
         if self.typical.splits() {
-            notes.push(format!("all splits, scanned with {}", kernel.scanner.name()));
+            let with = kernel.scanner.name();
+            match kernel.rare.describe(&self.typical) {
+                Ok(method) => notes.push(format!("{method}, with {with}")),
+                Err(reason) => {
+                    notes.push(format!("all splits, scanned with {with}"));
+                    notes.push(format!("no rare and common values, because {reason}"));
+                }
+            }
         }
         if let Some(cycle) = cycle {
             let rise =
@@ -227,7 +235,8 @@ impl Engine for TakeAndBreak {
         // Below the stretch, each amount that comes into range costs a reading of them all.
         let amounts = stretch.codes.iter().map(|code| code.amounts.len()).max().unwrap_or(0);
         let readings = if known < stretch.from { amounts.saturating_pow(2).saturating_mul(1000) } else { 0 };
-        Ok((end - known).saturating_mul(stretch.cost(end / 2)).saturating_add(readings) as u64)
+        let cost = self.table.kernel.rare.cost().unwrap_or_else(|| stretch.cost(end / 2));
+        Ok((end - known).saturating_mul(cost).saturating_add(readings) as u64)
     }
 
     fn cover(&mut self, region: &Region, want: Want) -> Result<Result<(), Declined>, Error> {
@@ -235,6 +244,10 @@ impl Engine for TakeAndBreak {
             Ok(heap) => self.table.reach(heap),
             Err(reason) => Ok(Err(reason)),
         }
+    }
+
+    fn save(&mut self) -> Result<(), Error> {
+        self.table.save()
     }
 
     fn known(&self, part: &[i64], want: Want) -> Option<u64> {

@@ -88,6 +88,9 @@ pub fn prove(
 }
 
 fn prove_plain<T: Cell>(table: &[T], stretch: &Stretch, budget: &Budget) -> Result<Option<Cycle>, Stop> {
+    if is_plainly_new(table, tail(table.len(), stretch)) {
+        return Ok(None);
+    }
     let term = |heap: usize| table[heap].get();
     let Some((start, p)) = repetition(term, table.len(), stretch, budget)? else { return Ok(None) };
     Ok(stretch_needs(stretch, start, p).filter(|&needed| needed <= table.len()).map(|needed| {
@@ -125,6 +128,33 @@ fn stretch_needs(stretch: &Stretch, e: usize, p: usize) -> Option<usize> {
     stretch.codes.iter().try_fold(stretch.from + p, |most, code| Some(most.max(heaps_needed(code, e, p)?)))
 }
 
+/// About how many of `len` terms a proof needs at the end that repeat earlier ones.
+fn tail(len: usize, stretch: &Stretch) -> usize {
+    let share = if stretch.splits() || stretch.takes_any_amount() { len / 2 } else { 0 };
+    stretch.reach().max(share).max(1)
+}
+
+/// Whether a quick look shows that the last `tail` values occur nowhere earlier. It tries many places at once, and
+/// gives up where they match for long.
+fn is_plainly_new<T: Cell>(table: &[T], tail: usize) -> bool {
+    const PLACES: usize = 64;
+    let Some(last) = table.len().checked_sub(tail + PLACES) else { return false };
+    let (wanted, mut patience) = (&table[table.len() - tail..], table.len() / 4);
+    (0..last).step_by(PLACES).chain([last]).all(|first| {
+        let mut differences = [T::new(0); PLACES];
+        let steps =
+            wanted.iter().zip(table[first..].windows(PLACES)).take(patience).position(|(&value, cells)| {
+                let mut matches = false;
+                for (difference, &cell) in differences.iter_mut().zip(cells) {
+                    *difference = *difference | (cell ^ value);
+                    matches |= *difference == T::new(0);
+                }
+                !matches
+            });
+        steps.inspect(|steps| patience -= steps).is_some()
+    })
+}
+
 /// Where the last of `len` terms start to repeat, and the least period that a proof could use.
 fn repetition(
     term: impl Fn(usize) -> usize + Copy,
@@ -132,9 +162,7 @@ fn repetition(
     stretch: &Stretch,
     budget: &Budget,
 ) -> Result<Option<(usize, usize)>, Stop> {
-    // A proof needs about this many terms at the end to repeat earlier ones.
-    let share = if stretch.splits() || stretch.takes_any_amount() { len / 2 } else { 0 };
-    let tail = stretch.reach().max(share).max(1);
+    let tail = tail(len, stretch);
     let (step, longest) = (stretch.codes.len(), len.saturating_sub(tail.max(stretch.from)));
     if longest < step {
         return Ok(None);

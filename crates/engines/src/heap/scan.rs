@@ -32,6 +32,20 @@ impl Scanner {
         }
     }
 
+    pub fn is_portable(self) -> bool {
+        matches!(self, Self::Portable)
+    }
+
+    /// Runs `work`. Whatever is inlined into it is compiled for these instructions.
+    #[inline(always)]
+    pub fn vectorise<R>(self, work: impl FnOnce() -> R) -> R {
+        match self {
+            Self::Portable => work(),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(avx2) => avx2.vectorise(work),
+        }
+    }
+
     /// The least `i` for which `small[i] ^ large[len - 1 - i]` is wanted. The slices are equally long.
     #[inline]
     pub fn find<T: Cell>(self, small: &[T], large: &[T], wanted: [T; WANTED]) -> Option<usize> {
@@ -62,18 +76,30 @@ fn skip<T: Cell>(small: &[T], large: &[T], wanted: [T; WANTED]) -> usize {
 }
 
 #[cfg(target_arch = "x86_64")]
-mod avx2 {
+pub mod avx2 {
     use std::arch::x86_64::*;
 
     use super::{Cell, WANTED};
 
-    /// Proof that the processor has AVX2.
+    /// Proof that the processor has AVX2, and the bit instructions that came with it.
     #[derive(Clone, Copy, Debug)]
     pub struct Avx2(());
 
     impl Avx2 {
         pub fn detect() -> Option<Self> {
-            is_x86_feature_detected!("avx2").then_some(Self(()))
+            let bits = is_x86_feature_detected!("bmi1") && is_x86_feature_detected!("bmi2");
+            (bits && is_x86_feature_detected!("popcnt") && is_x86_feature_detected!("avx2"))
+                .then_some(Self(()))
+        }
+
+        #[inline(always)]
+        pub fn vectorise<R>(self, work: impl FnOnce() -> R) -> R {
+            #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+            fn run<R>(work: impl FnOnce() -> R) -> R {
+                work()
+            }
+            // SAFETY: only `detect` makes a `Self`, and only where the processor has all of these.
+            unsafe { run(work) }
         }
 
         /// A number of leading splits that hold nothing wanted: all of them, but for a short tail.
@@ -110,10 +136,18 @@ mod avx2 {
 
     #[inline]
     #[target_feature(enable = "avx2")]
-    fn load<T: Cell>(cells: &[T]) -> __m256i {
+    pub fn load<T: Cell>(cells: &[T]) -> __m256i {
         assert!(size_of_val(cells) == size_of::<__m256i>());
         // SAFETY: the slice holds one vector's worth of plain integers, and the load needs no alignment.
         unsafe { _mm256_loadu_si256(cells.as_ptr().cast()) }
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    pub fn store<T: Cell>(vector: __m256i, cells: &mut [T]) {
+        assert!(size_of_val(cells) == size_of::<__m256i>());
+        // SAFETY: the slice holds one vector's worth of plain integers, and the store needs no alignment.
+        unsafe { _mm256_storeu_si256(cells.as_mut_ptr().cast(), vector) }
     }
 
     #[inline]

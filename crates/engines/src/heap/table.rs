@@ -4,7 +4,7 @@ use grundy_lang::Error;
 
 use super::code::Stretch;
 use super::game::Game;
-use super::kernel::Kernel;
+use super::kernel::{Kernel, SLICE};
 use super::literal::Literal;
 use super::period::{self, Cycle};
 use super::read::read;
@@ -14,8 +14,8 @@ use crate::engine::{Declined, Tally, Want};
 /// The most heaps that a table holds, so that counts of heaps fit 32 bits.
 pub const MOST_HEAPS: usize = u32::MAX as usize;
 
-/// About how many nanoseconds of work lie between two looks at the clock.
-const SLICE: usize = 1 << 21;
+/// The checkpoint's section: the number of heaps, and then the value of each.
+const SECTION: &str = "heap-values/1";
 
 /// Where the next values come from.
 enum Source {
@@ -37,12 +37,15 @@ pub struct Table {
     literal: Option<Literal>,
     /// How long the table is when a period is next looked for.
     next_test: usize,
+    /// How many values the checkpoint holds, once it has been read.
+    saved: Option<usize>,
 }
 
 impl Table {
     pub fn new(game: Game) -> Self {
         let (values, kernel) = (Values::new(&game.budget), Kernel::new(game.outcomes, &game.budget));
-        Self { game, values, kernel, cycle: None, source: Source::Rules(0), literal: None, next_test: 32 }
+        let source = Source::Rules(0);
+        Self { game, values, kernel, cycle: None, source, literal: None, next_test: 32, saved: None }
     }
 
     /// How many heaps, from 0, have a known value.
@@ -85,7 +88,13 @@ impl Table {
 
     /// Works until the value of `heap` is known.
     pub fn reach(&mut self, heap: usize) -> Result<Result<(), Declined>, Error> {
+        if self.saved.is_none() {
+            self.restore()?;
+        }
         while self.known() <= heap {
+            if self.game.checkpoint.is_due() {
+                self.save()?;
+            }
             if let Some(reason) = self.blocked() {
                 return Ok(Err(reason.clone()));
             }
@@ -99,6 +108,48 @@ impl Table {
             self.step(heap + 1).map_err(|error| error.reached(|| self.progress()))?;
         }
         Ok(Ok(()))
+    }
+
+    /// Writes the values to the checkpoint, if it has fewer.
+    pub fn save(&mut self) -> Result<(), Error> {
+        let values = &self.values;
+        if self.saved.is_some_and(|saved| saved < values.len()) {
+            self.game.checkpoint.save(SECTION, |out| {
+                out.number(values.len() as u64)?;
+                (0..values.len()).try_for_each(|heap| out.number(values.get(heap) as u64))
+            })?;
+            self.saved = Some(values.len());
+        }
+        Ok(())
+    }
+
+    /// Reads the values in the checkpoint. A period is not stored, but proved from them again.
+    fn restore(&mut self) -> Result<(), Error> {
+        let Self { game, values, .. } = self;
+        let most = if game.outcomes { 1 } else { u32::MAX.into() };
+        game.checkpoint.restore(SECTION, |input| {
+            let len = input.number()?;
+            if len > MOST_HEAPS.min(game.last() + 1) as u64 {
+                return Err(input.damaged());
+            }
+            for heap in 0..len as usize {
+                match input.number()? {
+                    value if value > most => return Err(input.damaged()),
+                    // A limit may have cut an earlier reading short.
+                    _ if heap < values.len() => {}
+                    value => values.push(value as usize)?,
+                }
+                if heap.is_multiple_of(SLICE / 8) {
+                    game.budget.check()?;
+                }
+            }
+            Ok(())
+        })?;
+        if let Some(Ok(stretch)) = values.len().checked_sub(1).map(|last| read(game, last)) {
+            self.cycle = period::prove(values, &stretch, game.outcomes, &game.budget)?;
+        }
+        self.saved = Some(values.len());
+        Ok(())
     }
 
     fn progress(&self) -> String {
@@ -126,21 +177,24 @@ impl Table {
         }
         match &self.source {
             Source::Code(stretch) if len <= stretch.last => {
-                let slice = SLICE.div_ceil(stretch.cost(len));
+                let cost = self.kernel.cost(stretch, len);
+                let slice = SLICE.div_ceil(cost);
                 // A small margin spares a query that asks for one heap after another most of its calls.
                 let end = (goal + slice / 64).min(len + slice).min(stretch.last + 1).min(MOST_HEAPS);
-                self.kernel.extend(&mut self.values, stretch, end.min(self.next_test.max(len + 1)))?;
+                self.kernel.advance(&mut self.values, stretch, end.min(self.next_test.max(len + 1)))?;
                 let len = self.values.len();
                 if len >= self.next_test {
                     self.cycle = period::prove(&self.values, stretch, self.game.outcomes, &self.game.budget)?;
-                    // A test takes linear time. That is nothing beside splits, but as much as a subtraction game.
-                    self.next_test = len + if stretch.splits() { len / 8 } else { len };
+                    // A test takes linear time, about as much as a subtraction game. Dearer heaps are tested sooner.
+                    self.next_test = len + len / if stretch.splits() { (cost / 8).clamp(2, 8) } else { 1 };
                 }
             }
             &Source::Rules(end) if len < end => {
                 let game = &self.game;
-                let literal =
-                    self.literal.get_or_insert_with(|| Literal::new(game.rules.clone(), &game.budget));
+                let literal = match &mut self.literal {
+                    Some(literal) => literal,
+                    empty => empty.insert(Literal::new(game.rules.clone(), &game.budget)?),
+                };
                 match literal.value(game, &self.values)? {
                     Ok(value) => self.values.push(value)?,
                     Err(reason) => self.source = Source::Blocked(reason),

@@ -1,13 +1,13 @@
 //! The values of the heaps from 0 up, in the narrowest cells that hold them.
 
-use std::ops::{BitXor, Range};
+use std::ops::{BitOr, BitXor, Range};
 
 use grundy_theory::{Budget, Lease, Stop};
 
 use crate::engine::{Tally, Want};
 
 /// An unsigned integer of 1, 2 or 4 bytes that holds one value.
-pub trait Cell: Copy + Eq + BitXor<Output = Self> {
+pub trait Cell: Copy + Ord + BitOr<Output = Self> + BitXor<Output = Self> {
     /// The value must fit.
     fn new(value: usize) -> Self;
     fn get(self) -> usize;
@@ -109,9 +109,14 @@ impl Values {
 
 /// The number of zeros, the sum and the maximum.
 fn totals<T: Cell>(table: &[T]) -> (usize, usize, usize) {
-    table.iter().map(|cell| cell.get()).fold((0, 0, 0), |(zeros, sum, max), value| {
-        (zeros + usize::from(value == 0), sum + value, max.max(value))
-    })
+    let (mut zeros, mut sum, mut max) = (0, 0, T::new(0));
+    // The counts of a short chunk fit narrow numbers, which makes for longer vectors.
+    for chunk in table.chunks(u8::MAX.get() & !31) {
+        zeros += usize::from(chunk.iter().map(|&cell| u8::from(cell == T::new(0))).sum::<u8>());
+        sum += chunk.iter().map(|cell| cell.get()).sum::<usize>();
+        max = chunk.iter().copied().fold(max, T::max);
+    }
+    (zeros, sum, max.get())
 }
 
 /// A wider copy of a table, which the lease then stands for.

@@ -1,5 +1,6 @@
 //! The engine against the interpreter, and against published values.
 
+mod long;
 mod random;
 mod reading;
 mod solving;

@@ -174,7 +174,7 @@ fn the_earliest_proofs_hold_far_beyond() {
         while table.values.len() < heaps {
             let (game, len) = (&table.game, table.values.len());
             let Ok(stretch) = read(game, len) else {
-                let mut literal = Literal::new(game.rules.clone(), &game.budget);
+                let mut literal = Literal::new(game.rules.clone(), &game.budget).unwrap();
                 table.values.push(literal.value(game, &table.values).unwrap().unwrap()).unwrap();
                 continue;
             };

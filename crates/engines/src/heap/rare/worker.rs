@@ -1,0 +1,107 @@
+//! A second thread, which marks the splits of the larger rare heaps a few blocks ahead.
+//!
+//! It has its own copy of the planes, and nobody waits for it: where its marks are late, the first thread makes
+//! them itself. So it costs next to nothing on a machine that has no processor to spare.
+
+use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
+use std::thread;
+
+use grundy_theory::{Budget, Lease};
+
+use super::BLOCK;
+use super::planes::{Entry, Planes, Row};
+
+/// How many unsolved blocks lie between the known heaps and the block that the thread marks.
+const LEAD: usize = 2;
+
+/// With fewer entries to mark in a block, handing them over costs about as much as it saves.
+const LEAST_WORK: usize = 500;
+
+/// How often the idle thread offers its processor to others before it sleeps. Waking it is slow.
+const PATIENCE: usize = 2000;
+
+/// The ranks of some new heaps, and the heap after them.
+type News = (Vec<u16>, usize);
+
+/// The first heap of a block, and its marks.
+type Reply = (usize, Vec<Row>);
+
+/// Dropping it ends the thread.
+pub struct Worker {
+    /// The entries that the thread leaves out.
+    pub rest: Vec<Vec<Entry>>,
+    news: Sender<News>,
+    replies: Receiver<Reply>,
+    /// The last reply, which may be for a block that is yet to come.
+    reply: Option<Reply>,
+    _lease: Lease,
+}
+
+impl Worker {
+    /// Starts a thread that marks `marked` planes for blocks of `stride` heaps, if that is worthwhile and possible.
+    pub fn start(
+        planes: &Planes,
+        groups: &[Vec<Entry>],
+        marked: usize,
+        stride: usize,
+        budget: &Budget,
+    ) -> Option<Self> {
+        let count: usize = groups.iter().map(Vec::len).sum();
+        let bytes = Planes::size(planes.count(), planes.window()) + count * size_of::<Entry>();
+        if count * marked < LEAST_WORK || bytes > budget.available() / 2 {
+            return None;
+        }
+        let mut lease = budget.lease();
+        lease.resize(bytes).ok()?;
+        let is_known = |entry: &Entry| planes.distance(*entry) >= (LEAD + 1) * BLOCK;
+        let (share, rest): (Vec<Vec<_>>, _) =
+            groups.iter().map(|entries| entries.iter().copied().partition(is_known)).unzip();
+        let ((news, inbox), (outbox, replies)) = (channel(), channel());
+        let mut planes = planes.clone();
+        let work = move || {
+            while let Some(next) = catch_up(&inbox, &mut planes) {
+                let mut rows = vec![[0; BLOCK]; marked];
+                planes.mark_groups(&share, LEAD * stride, &mut rows);
+                if outbox.send((next + LEAD * stride, rows)).is_err() {
+                    return;
+                }
+            }
+        };
+        thread::Builder::new().name("rare heaps".into()).spawn(work).ok()?;
+        Some(Self { rest, news, replies, reply: None, _lease: lease })
+    }
+
+    pub fn append(&self, ranks: &[u16], next: usize) {
+        // If the thread is gone, its marks are merely always late.
+        let _ = self.news.send((ranks.to_vec(), next));
+    }
+
+    /// If the marks of the block at `start` are ready, copies them and returns the entries that they lack.
+    pub fn collect(&mut self, start: usize, rows: &mut [Row]) -> Option<&[Vec<Entry>]> {
+        while self.reply.as_ref().is_none_or(|reply| reply.0 < start) {
+            self.reply = Some(self.replies.try_recv().ok()?);
+        }
+        let (_, marks) = self.reply.take_if(|reply| reply.0 == start)?;
+        rows.copy_from_slice(&marks);
+        Some(&self.rest)
+    }
+}
+
+/// Waits for news, takes in all there is, and returns the next heap. `None` once no more can come.
+fn catch_up(inbox: &Receiver<News>, planes: &mut Planes) -> Option<usize> {
+    let append = |(ranks, next): News| {
+        planes.append(&ranks);
+        next
+    };
+    std::iter::once(wait(inbox)?).chain(inbox.try_iter()).map(append).fold(None, |_, next| Some(next))
+}
+
+fn wait(inbox: &Receiver<News>) -> Option<News> {
+    for _ in 0..PATIENCE {
+        match inbox.try_recv() {
+            Err(TryRecvError::Empty) => thread::yield_now(),
+            other => return other.ok(),
+        }
+    }
+    inbox.recv().ok()
+}
