@@ -95,6 +95,11 @@ impl Tally {
         self.sum += u128::from(value);
         self.max = self.max.max(value);
     }
+
+    /// The counts over the outcomes, from those over the Grundy values.
+    pub fn of_outcomes(self) -> Self {
+        Self { sum: (self.positions - self.zeros).into(), max: self.max.min(1), ..self }
+    }
 }
 
 /// A way of solving one shape of rules.

@@ -10,6 +10,7 @@ pub mod engine;
 mod game;
 pub mod heap;
 mod key;
+mod linear;
 pub mod meaning;
 mod planner;
 mod positions;

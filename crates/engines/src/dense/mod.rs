@@ -9,6 +9,7 @@
 
 pub(crate) mod order;
 pub(crate) mod sampler;
+mod saved;
 pub(crate) mod shape;
 mod survey;
 pub(crate) mod sweep;
@@ -56,6 +57,8 @@ struct Solved {
     asked: Shape,
     /// How often it has been enlarged.
     extensions: u32,
+    /// Whether the checkpoint has it as it is.
+    is_saved: bool,
 }
 
 /// The engine for games of one stage whose fields are all numbers or conditions.
@@ -64,6 +67,8 @@ pub struct Dense {
     sampler: Sampler,
     outcomes: Option<Solved>,
     values: Option<Solved>,
+    /// What has been looked for in the checkpoint.
+    restored: Vec<Want>,
     /// Earlier estimates, which also serve for questions close to theirs.
     estimates: Vec<(Shape, Want, Result<u64, Declined>)>,
     notes: Vec<String>,
@@ -83,6 +88,7 @@ impl Dense {
             sampler,
             outcomes: None,
             values: None,
+            restored: Vec::new(),
             estimates: Vec::new(),
             notes: Vec::new(),
         })
@@ -99,6 +105,18 @@ impl Dense {
 
     fn solved(&mut self, want: Want) -> &mut Option<Solved> {
         if want == Want::Outcome { &mut self.outcomes } else { &mut self.values }
+    }
+
+    /// Takes a table from the checkpoint, the first time that it is wanted.
+    fn restore(&mut self, want: Want) -> Result<(), Error> {
+        if !self.restored.contains(&want) {
+            self.restored.push(want);
+            if let Some((asked, table)) = saved::restore(&self.setup, want)? {
+                *self.solved(want) = Some(Solved { table, asked, extensions: 0, is_saved: true });
+                self.notes = vec!["a table from the checkpoint".into()];
+            }
+        }
+        Ok(())
     }
 
     /// A first look costs little, since it is taken for questions that search will answer at once.
@@ -171,8 +189,9 @@ impl Dense {
                 None => (Table::new(layout, content, &self.setup.budget)?, 0),
             };
             let slot = if want == Want::Outcome { &mut self.outcomes } else { &mut self.values };
-            let table = &mut slot.insert(Solved { table, asked: wider.clone(), extensions }).table;
-            let mut sweep = Sweep::new(&self.setup, table, &plan.order, plan.positions as u64)?;
+            let table =
+                &mut slot.insert(Solved { table, asked: wider.clone(), extensions, is_saved: false }).table;
+            let mut sweep = Sweep::new(&self.setup, table, &plan.order, plan.positions as u64)?.saving(wider);
             self.notes = notes(&self.setup, &plan, want, sweep.is_eager());
             let Some(unknown) = fill(&mut sweep, &plan, asked)? else { return Ok(Ok(())) };
             guess = trace::missed_move(&self.setup, &plan, sweep.table(), unknown)?.and_then(|(from, to)| {
@@ -224,7 +243,7 @@ fn notes(setup: &Setup, plan: &Plan, want: Want, eager: bool) -> Vec<String> {
 }
 
 /// Whether two questions are so alike that one estimate will do for both.
-fn is_near(a: &Shape, b: &Shape) -> bool {
+pub(crate) fn is_near(a: &Shape, b: &Shape) -> bool {
     let corners = |shape: &Shape| [shape.low.clone(), shape.high.clone()].concat();
     let (a, b) = (corners(a), corners(b));
     let size = a.iter().map(|end| end.unsigned_abs()).max().unwrap_or(0);
@@ -261,6 +280,9 @@ impl Engine for Dense {
     }
 
     fn cover(&mut self, region: &Region, want: Want) -> Result<Result<(), Declined>, Error> {
+        if let Ok(stored) = self.stored(want) {
+            self.restore(stored)?;
+        }
         if self.tally(region, want).is_some() {
             return Ok(Ok(()));
         }
@@ -292,18 +314,21 @@ impl Engine for Dense {
         }
     }
 
+    fn save(&mut self) -> Result<(), Error> {
+        for solved in self.outcomes.iter_mut().chain(&mut self.values).filter(|solved| !solved.is_saved) {
+            saved::save(&self.setup, &solved.asked, &solved.table)?;
+            solved.is_saved = true;
+        }
+        Ok(())
+    }
+
     fn tally(&self, region: &Region, want: Want) -> Option<Tally> {
         let tally = |solved: &Option<Solved>| {
             solved.as_ref()?.table.tally(&region.low[HEADER..], &region.high[HEADER..])
         };
-        let wins = |values: Tally| Tally {
-            sum: (values.positions - values.zeros).into(),
-            max: values.max.min(1),
-            ..values
-        };
         match want {
             Want::Grundy => tally(&self.values),
-            Want::Outcome => tally(&self.outcomes).or_else(|| tally(&self.values).map(wins)),
+            Want::Outcome => tally(&self.outcomes).or_else(|| tally(&self.values).map(Tally::of_outcomes)),
         }
     }
 }

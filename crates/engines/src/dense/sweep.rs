@@ -26,6 +26,8 @@ const FIRST_TRIAL: Duration = Duration::from_millis(4);
 pub struct Sweep<'a> {
     setup: &'a Setup,
     table: &'a mut Table,
+    /// The question, if the table is to be saved with it when that is due.
+    asked: Option<&'a Shape>,
     order: &'a Order,
     kernel: Kernel,
     race: Race,
@@ -52,7 +54,23 @@ impl<'a> Sweep<'a> {
         let blueprint = Blueprint { layout, content, misere, step: order.step(), descending: false };
         let kernel = Kernel::new(setup.rules.clone(), blueprint, &setup.budget)?;
         let race = Race { rival: None, times: [0.0; 2], next: Instant::now() + FIRST_TRIAL };
-        Ok(Self { setup, table, order, kernel, race, done: 0, total, next_report: 0, start: Vec::new() })
+        Ok(Self {
+            setup,
+            table,
+            asked: None,
+            order,
+            kernel,
+            race,
+            done: 0,
+            total,
+            next_report: 0,
+            start: Vec::new(),
+        })
+    }
+
+    /// Makes the sweep save its table, as the answer to `asked`.
+    pub fn saving(self, asked: &'a Shape) -> Self {
+        Self { asked: Some(asked), ..self }
     }
 
     pub fn table(&self) -> &Table {
@@ -129,6 +147,9 @@ impl<'a> Sweep<'a> {
             if self.done >= self.next_report {
                 self.next_report = self.done + STRETCH;
                 self.setup.budget.report("positions", self.done, Some(self.total.max(self.done)))?;
+                if let Some(asked) = self.asked.filter(|_| self.setup.checkpoint.is_due()) {
+                    super::saved::save(self.setup, asked, self.table)?;
+                }
                 if length > 0 && self.kernel.is_eager() && Instant::now() >= self.race.next {
                     self.trial(line, at, length)?;
                 }

@@ -36,6 +36,19 @@ impl Table {
         &self.bytes
     }
 
+    /// Sets the ceiling by what was put in the cells. False if they hold what is no outcome and should be.
+    pub fn fit_content(&mut self) -> bool {
+        let bits = self.content.bits();
+        let largest = (0..self.layout.cells()).map(|index| read(&self.bytes, bits, index)).max().unwrap_or(0);
+        match &mut self.content {
+            Content::Outcomes { .. } => return largest <= 2,
+            Content::Values { ceiling } if bits == 8 && largest <= FIRST_CEILING => *ceiling = FIRST_CEILING,
+            Content::Values { ceiling } if bits == 32 => *ceiling >>= largest.max(1 << 16).leading_zeros(),
+            Content::Values { .. } => {}
+        }
+        true
+    }
+
     /// The cells, for a way of filling them.
     pub fn bytes_mut(&mut self) -> &mut [u8] {
         &mut self.bytes

@@ -35,6 +35,7 @@ pub(crate) const ENGINES: &[(&str, Build)] = &[
     ("take-and-break", |setup| Ok(Box::new(TakeAndBreak::new(setup)?))),
     ("placement", |setup| Ok(Box::new(Placement::new(setup)?))),
     ("dense", |setup| Ok(Box::new(Dense::new(setup)?))),
+    ("linear", |setup| Ok(Box::new(crate::linear::Linear::new(setup)?))),
     ("unrolled", |setup| Ok(Box::new(crate::unrolled::Unrolled::new(setup)?))),
     ("ranked", |setup| Ok(Box::new(crate::ranked::Ranked::new(setup)?))),
 ];
