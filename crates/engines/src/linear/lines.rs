@@ -140,6 +140,35 @@ impl Lines {
         if fits { self.lay_out(levels, true, true) } else { Ok(()) }
     }
 
+    /// Moves windows onto runs for as long as each has just grown by one cell, which `cells` holds. Returns how
+    /// many it moved.
+    #[inline(always)]
+    pub fn grow<T: Cell>(&mut self, cells: &[T], runs: &[Run], found: &mut [Set], levels: &Levels) -> usize {
+        let (stride, words, (mut last, mut line)) = (self.stride, levels.words, self.last);
+        let (windows, sets) =
+            (if self.counts.is_empty() { &mut self.windows[..] } else { &mut [] }, &mut self.sets[..]);
+        let mut grown = 0;
+        for (run, found) in runs.iter().zip(found) {
+            let near = line.wrapping_add(run.first.wrapping_sub(last));
+            (last, line) = (run.first, if near < stride { near } else { run.first % stride });
+            let (Some(window), end) = (windows.get_mut(line), run.first + run.count * stride) else { break };
+            if window.first != run.first || window.end + stride != end {
+                break;
+            }
+            let Some(value) = cells.get(window.end).map(|cell| cell.value()) else { break };
+            let start = (line + 1) * words;
+            let word = &mut sets[start + value / 64];
+            *word |= 1 << (value % 64);
+            if *word == !0 {
+                levels.insert(&mut sets[start..], value);
+                window.open = levels.first_open(&sets[start..]);
+            }
+            (window.end, *found, grown) = (end, Set { start, open: window.open }, grown + 1);
+        }
+        self.last = (last, line);
+        grown
+    }
+
     /// Moves a window onto a run of several cells, and adds the cost of reading them to `work`.
     #[inline(always)]
     pub fn cover<T: Cell>(
@@ -149,27 +178,13 @@ impl Lines {
         levels: &Levels,
         work: &mut usize,
     ) -> Result<Set, Stop> {
-        let (stride, first, end) = (self.stride, run.first, run.first + run.count * self.stride);
-        let near = self.last.1.wrapping_add(first.wrapping_sub(self.last.0));
-        let line = if near < stride { near } else { first % stride };
-        let start = (line + 1) * levels.words;
-        self.last = (first, line);
-        match self.windows.get_mut(line) {
-            Some(window) if window.first == first && window.end + stride == end && self.counts.is_empty() => {
-                let value = cells[std::mem::replace(&mut window.end, end)].value();
-                let word = &mut self.sets[start + value / 64];
-                *word |= 1 << (value % 64);
-                if *word == !0 {
-                    levels.insert(&mut self.sets[start..], value);
-                    window.open = levels.first_open(&self.sets[start..]);
-                }
-                Ok(Set { start, open: window.open })
-            }
-            _ => {
-                *work += self.shift(cells, line, (first, end), levels)?;
-                Ok(Set { start, open: self.windows[line].open })
-            }
+        let mut found = [Set::default()];
+        if self.grow(cells, &[run], &mut found, levels) == 1 {
+            return Ok(found[0]);
         }
+        let line = self.last.1;
+        *work += self.shift(cells, line, (run.first, run.first + run.count * self.stride), levels)?;
+        Ok(Set { start: (line + 1) * levels.words, open: self.windows[line].open })
     }
 
     #[inline(never)]

@@ -177,6 +177,16 @@ impl Nest {
     /// The only run of each of several frames, in which `slot` goes up by one from each to the next.
     #[inline]
     pub fn neighbours<const N: usize>(&self, frame: &Frame, slot: usize, count: usize, runs: &mut [Run; N]) {
+        if let Some((mut run, change)) = self.progression(frame, slot, count) {
+            for lane in &mut runs[..count] {
+                *lane = run;
+                run = Run {
+                    first: run.first.wrapping_add(change.first),
+                    count: run.count.wrapping_add(change.count),
+                };
+            }
+            return;
+        }
         let mut limits = [[0; N]; 2];
         for (side, limits) in limits.iter_mut().enumerate() {
             limits.fill(self.inner.limits[side]);
@@ -193,6 +203,31 @@ impl Nest {
                 run.count = if start + slope * lane < 0 { 0 } else { run.count };
             }
         }
+    }
+
+    /// The first of those runs and the change to the next, modulo 2^64, if it is plain that it is always the same.
+    #[inline]
+    fn progression(&self, frame: &Frame, slot: usize, count: usize) -> Option<(Run, Run)> {
+        let steps = count as i64 - 1;
+        let line = |sum: &Sum| (sum.value(frame), sum.factor(slot));
+        // A bound that is the least at both ends is the least all the way.
+        let side = |side: usize| {
+            let (mut least, mut last) = ((self.inner.limits[side], 0), self.inner.limits[side]);
+            for bound in &self.inner.bounds[side] {
+                let (start, slope) = (bound.divisor == 1).then(|| line(&bound.sum))?;
+                (least, last) = (least.min((start, slope)), last.min(start + slope * steps));
+            }
+            (least.0 + least.1 * steps == last).then_some(least)
+        };
+        let (low, high, (cell, slope)) = (side(0)?, side(1)?, line(&self.cell));
+        let holds = |(start, slope): (i64, i64)| start.min(start + slope * steps) >= 0;
+        (holds((low.0 + high.0, low.1 + high.1)) && self.tests.iter().map(line).all(holds)).then_some(())?;
+        let first = self.run(cell, (-low.0, high.0));
+        let moved = slope.wrapping_add(self.step.wrapping_mul(if self.step < 0 { high.1 } else { -low.1 }));
+        Some((
+            first,
+            Run { first: moved as usize, count: if self.step == 0 { 0 } else { (low.1 + high.1) as usize } },
+        ))
     }
 
     /// About how many runs there are, and how long each is, judging by the middle of each loop.

@@ -7,6 +7,7 @@ use grundy_lang::{Error, Interpreter, Value, numbers};
 use grundy_theory::{Budget, Lease};
 
 use super::form::{CHOICES, FIELDS, Form, Frame, Interval, SLOTS};
+use super::intervals::{ANY, Intervals};
 use super::model::Model;
 use super::nest::Nest;
 use super::read::{Case, Origin};
@@ -33,6 +34,42 @@ pub struct Offsets {
     /// By [`End`].
     rows: [Nest; 2],
     _lease: Lease,
+}
+
+/// The values of a rule's variables, with each loop cut short where the amounts outgrow the table.
+pub fn variables(model: &Model, rule: usize, case: &Case, space: &Space) -> Vec<Interval> {
+    let mut variables = model.variables(rule, &space.field_box);
+    for origin in &case.origins {
+        let Origin::Loop(local, None) = origin else { continue };
+        let (mut kept, high) = variables[local.0];
+        let mut dropped = high + 1;
+        while dropped - kept > 1 {
+            let (middle, mut tail) = (kept.midpoint(dropped), variables.clone());
+            tail[local.0] = (middle, high);
+            *if outgrows(case, tail, space) { &mut dropped } else { &mut kept } = middle;
+        }
+        variables[local.0].1 = kept;
+    }
+    variables
+}
+
+/// True only if, for such values of the variables, every move changes some field by more than it can change.
+fn outgrows(case: &Case, locals: Vec<Interval>, space: &Space) -> bool {
+    let (mut intervals, mut slots) = (Intervals { locals, safe: true }, [(0, 0); SLOTS]);
+    for (slot, origin) in CHOICES.zip(&case.origins) {
+        slots[slot] = match origin {
+            Origin::Loop(local, _) => intervals.locals[local.0],
+            Origin::Opaque(expr) => intervals.of(expr),
+            Origin::Quotient(form, divisor) => {
+                let ends = <[i128; 2]>::from(form.interval(&slots));
+                ends.map(|end| end.div_euclid(*divisor).clamp(ANY.0, ANY.1)).into()
+            }
+        };
+    }
+    case.result.iter().zip(&space.field_box).any(|(result, (low, high))| {
+        let (least, most) = result.interval(&slots);
+        least > high - low || most < low - high
+    })
 }
 
 /// How many bindings of its loops must be tried to list the offsets of a case.
@@ -171,7 +208,7 @@ type Visit<'v, 'a> = dyn FnMut(&mut Lister<'a>) -> Result<(), Error> + 'v;
 
 impl<'a> Lister<'a> {
     fn new(model: &Model, rule: usize, case: &'a Case, space: &Space, budget: &'a Budget) -> Self {
-        let variables = model.variables(rule, &space.field_box);
+        let variables = variables(model, rule, case, space);
         let (frame, interpreter) =
             (vec![Value::FALSE; variables.len()], Interpreter::new(model.rules.clone(), budget.clone()));
         Self { case, variables, unknowns: [0; SLOTS], frame, interpreter, budget, tried: 0 }

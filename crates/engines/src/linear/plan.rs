@@ -5,7 +5,7 @@ use grundy_theory::Budget;
 use super::domain::Steps;
 use super::form::{Form, SLOTS};
 use super::model::Model;
-use super::offsets::bindings;
+use super::offsets::{bindings, variables};
 use super::space::Space;
 use crate::dense::sampler::Sampler;
 use crate::dense::shape::Shape;
@@ -56,7 +56,7 @@ impl Plan {
         let tried: f64 = model
             .listed
             .iter()
-            .map(|(rule, case)| bindings(case, &model.variables(*rule, &space.field_box)))
+            .map(|(rule, case)| bindings(case, &variables(model, *rule, case, space)))
             .sum();
         // Where a long loop is tried, few of its values tend to give an offset that fits.
         let offsets = if tried > cells / 2.0 { tried.powf(0.75) } else { tried } / 2.0;

@@ -90,6 +90,7 @@ fn random_move(random: &mut Rng, fields: &[&str]) -> String {
         "k in 1..Y + 1",
         "k in [1, 2, 3, 5, 8, 13, 21, 34, 35, 40]",
         "j in 1..isqrt(X) let k = j * j",
+        "j in 1..X let k = j * j",
         "j in 0..5 let k = 2 ** j",
         "k in 1..X if is_prime(k)",
         "j in 1..X if j ** 3 < X let k = j ** 3",
@@ -198,11 +199,9 @@ fn random_game(random: &mut Rng) -> (String, Region) {
     )
 }
 
-#[test]
-fn random_linear_games_agree_with_plain_recursion() {
-    let games = std::env::var("GRUNDY_LINEAR_GAMES").map_or(400, |games| games.parse().unwrap());
+fn check_random_games(seeds: std::ops::Range<u64>) {
     let (gatherers, mut notes, mut covered) = (Gatherer::available(), String::new(), 0);
-    for seed in 0..games {
+    for seed in seeds.clone() {
         let (text, region) = random_game(&mut Rng::with_seed(seed));
         let setup = setup(&text);
         let (Ok(mut linear), mut plain) = (Linear::new(&setup), Plain::new(&setup.written)) else { continue };
@@ -214,11 +213,22 @@ fn random_linear_games_agree_with_plain_recursion() {
             }
         }
     }
-    assert!(covered > games, "{covered}");
+    assert!(covered > seeds.count(), "{covered}");
     for shortcut in ["sieve", "ray", "sliding", "listed", "rule is not linear", "`end` is not linear", " + "]
     {
         assert!(notes.matches(shortcut).count() >= 5, "{shortcut}");
     }
+}
+
+#[test]
+fn random_linear_games_agree_with_plain_recursion() {
+    check_random_games(0..400);
+}
+
+#[test]
+#[ignore = "takes half a minute"]
+fn many_random_linear_games_agree() {
+    check_random_games(400..4000);
 }
 
 #[test]

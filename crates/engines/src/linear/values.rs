@@ -24,8 +24,9 @@ struct Family {
     lines: Lines,
     /// For a family with one run of options: that of each position of the block.
     runs: [Run; LANES],
-    /// The set of each run's values, or `None` until it is found.
-    sets: [Option<Set>; LANES],
+    /// The set of each run's values. The first `ready` are found before the block is begun.
+    sets: [Set; LANES],
+    ready: usize,
     /// Whether the positions of a block all have their runs on different lines.
     apart: bool,
 }
@@ -35,7 +36,7 @@ impl Family {
         let (lines, slope) = (Lines::new(nest.stride(), budget), nest.slope(space.inner()));
         let row = space.layout.high()[space.inner()] - space.layout.low()[space.inner()];
         let apart = slope != 0 && slope * (LANES - 1).min(row as usize) < nest.stride();
-        Self { nest, lines, runs: [Run::default(); LANES], sets: [None; LANES], apart }
+        Self { nest, lines, runs: [Run::default(); LANES], sets: [Set::default(); LANES], ready: 0, apart }
     }
 
     /// Finds the runs of a block, and the sets of those that need none of its values. These loads do not wait
@@ -47,11 +48,16 @@ impl Family {
         levels: &Levels,
         work: &mut usize,
     ) -> Result<(), Stop> {
-        let stride = self.nest.stride();
-        for (run, set) in self.runs[..lanes].iter().zip(&mut self.sets) {
-            let ready =
-                self.apart && run.count > SHORT && run.first + (run.count - 1) * stride < before.len();
-            *set = if ready { Some(self.lines.cover(before, *run, levels, work)?) } else { None };
+        let Self { nest, lines, runs, sets, ready, apart } = self;
+        *ready = 0;
+        while *apart && *ready < lanes {
+            let run = runs[*ready];
+            if run.count <= SHORT || run.first + (run.count - 1) * nest.stride() >= before.len() {
+                break;
+            }
+            sets[*ready] = lines.cover(before, run, levels, work)?;
+            *ready += 1;
+            *ready += lines.grow(before, &runs[*ready..lanes], &mut sets[*ready..], levels);
         }
         Ok(())
     }
@@ -277,22 +283,22 @@ impl<'a> Values<'a> {
     #[inline(always)]
     fn mex<T: Cell>(&mut self, cells: &[T], lane: usize, work: &mut usize) -> Result<usize, Stop> {
         let mut open = 0;
-        for Family { nest, lines, runs, sets, .. } in &mut self.single {
-            let set = match sets[lane] {
-                Some(set) => set,
-                None if runs[lane].count > SHORT => lines.cover(cells, runs[lane], &self.levels, work)?,
-                None => {
+        for Family { nest, lines, runs, sets, ready, .. } in &mut self.single {
+            if lane >= *ready {
+                sets[lane] = if runs[lane].count > SHORT {
+                    lines.cover(cells, runs[lane], &self.levels, work)?
+                } else {
                     self.loose.insert_run(cells, runs[lane], nest.stride());
                     Set::default()
-                }
-            };
-            (sets[lane], open) = (Some(set), open.max(set.open));
+                };
+            }
+            open = open.max(sets[lane].open);
         }
         let chunk = |words: &[u64], at: usize| *words[at..].first_chunk::<CHUNK>().expect("no set is full");
         let mut at = open / CHUNK * CHUNK;
         loop {
             let union = self.single.iter().fold(chunk(&self.loose.words, at), |union, family| {
-                let more = chunk(&family.lines.sets, family.sets[lane].unwrap_or_default().start + at);
+                let more = chunk(&family.lines.sets, family.sets[lane].start + at);
                 std::array::from_fn(|word| union[word] | more[word])
             });
             let open = (0..CHUNK).fold(0u32, |open, word| open | u32::from(union[word] != !0) << word);
