@@ -9,6 +9,10 @@ use crate::layout::Layout;
 /// The most numbers in a place whose terms are looked up.
 const WIDEST: u64 = 1 << 16;
 
+/// The places whose terms fill a vector, and the most numbers in a chain that has [rows](Rows).
+pub(crate) const LANES: usize = 4;
+const MOST_ROWS: u64 = 1 << 12;
+
 /// One field of a chain, with its bounds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Place {
@@ -54,12 +58,24 @@ impl Digit {
     }
 }
 
+/// For each number from `low` to `high`, its term in every place of a chain, padded to whole vectors. A number
+/// outside a place's bounds has the term of the nearest one inside.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Rows {
+    pub low: i64,
+    pub high: i64,
+    pub width: usize,
+    pub terms: Vec<i32>,
+}
+
 /// The ranks of the positions in some chains, of which the first counts most.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Ranks {
     chains: Vec<Chain>,
     pub(crate) digits: Vec<Digit>,
     pub(crate) terms: Vec<i64>,
+    /// For each chain that is long enough to gain from them, if ranks fit their lanes.
+    pub(crate) rows: Vec<Option<Rows>>,
     count: usize,
 }
 
@@ -72,12 +88,29 @@ impl Ranks {
         if fields.is_empty() || !fields.iter().copied().eq(0..fields.len()) {
             return None;
         }
-        let mut ranks = Self { chains: Vec::new(), digits: Vec::new(), terms: Vec::new(), count: 1 };
+        let mut ranks =
+            Self { chains: Vec::new(), digits: Vec::new(), terms: Vec::new(), rows: Vec::new(), count: 1 };
         for chain in chains.iter().rev() {
             ranks.put_first(chain)?;
         }
         ranks.digits.reverse();
-        Some(Self { chains, ..ranks })
+        let rows = chains.iter().map(|chain| ranks.rows_of(chain)).collect();
+        Some(Self { chains, rows, ..ranks })
+    }
+
+    fn rows_of(&self, chain: &Chain) -> Option<Rows> {
+        let (low, high) = (chain.places.last()?.low, chain.places[0].high);
+        let fits = self.count <= i32::MAX as usize && high.abs_diff(low) < MOST_ROWS;
+        (fits && !chain.is_bag && chain.places.len() >= LANES).then_some(())?;
+        let width = chain.places.len().next_multiple_of(LANES);
+        let mut terms = vec![0; width * (high - low + 1) as usize];
+        for (lane, place) in chain.places.iter().enumerate() {
+            let digit = self.digits.iter().find(|digit| digit.place == *place)?;
+            for (row, number) in terms.chunks_mut(width).zip(low..) {
+                row[lane] = self.term(digit, number.clamp(place.low, place.high)) as i32;
+            }
+        }
+        Some(Rows { low, high, width, terms })
     }
 
     /// Adds a chain's digits, from the last to the first.

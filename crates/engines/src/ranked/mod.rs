@@ -29,6 +29,9 @@ use crate::unrolled::{MOST_SHAPES, TOO_MANY_SHAPES, UNTRIED};
 /// A question with no more sorted positions below it than this is first left to search, without a look at the rules.
 const TINY: f64 = 1_000.0;
 
+/// The time to compile grows with the cube of the numbers in a position.
+const MOST_NUMBERS: usize = 64;
+
 /// The nanoseconds that it takes to sort a position and read its cell.
 const LOOK_UP_TIME: f64 = 60.0;
 
@@ -75,6 +78,7 @@ impl Ranked {
         if !(shape.numbers(&region.low, &mut corners[0]) && shape.numbers(&region.high, &mut corners[1])) {
             return Err("the lists asked about differ in length".into());
         }
+        shape.at_most(MOST_NUMBERS)?;
         let fields = self.setup.written.stages[0].fields.iter().zip(&shape.fields);
         let bags = fields.filter(|(field, (places, _))| field.symmetry.order && places.len() > 1);
         let bags: Vec<_> = bags.map(|(_, (places, _))| places.clone()).collect();

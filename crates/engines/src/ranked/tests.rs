@@ -81,7 +81,12 @@ fn random_games_agree_with_plain_recursion() {
 
 #[test]
 fn each_kind_of_chain_is_solved() {
-    let games: [(&str, &[Value]); 10] = [
+    let games: [(&str, &[Value]); 12] = [
+        (BITES, &[list(&[3, 3, 3, 2, 2, 2, 2, 1, 1])]),
+        (
+            "position xs: list in -2..9\nmove [min(x, c) if j != 2 else min(x, c, xs[1]) for j, x in enumerate(xs)] for c in -5..xs[0] - 1\nmove xs.take(4, 1)",
+            &[list(&[5, 4, 4, 2, 1])],
+        ),
         (BITES, &[list(&[6, 5, 5, 2])]),
         (
             "position xs: list\nmove xs[:r] + [min(x, c) for x in xs[r:]] for r in indices(xs), c in 0..xs[r] - 1",

@@ -23,6 +23,9 @@ const OWN_UNROLLING: [&str; 2] = ["unrolled", "ranked"];
 pub const MOST_SHAPES: usize = 64;
 pub const TOO_MANY_SHAPES: &str = "lists of too many lengths were asked about";
 
+/// A box with more sides than this has too many corners for any table.
+const MOST_NUMBERS: usize = 40;
+
 /// The estimate for a tiny question, whose rules are not even unrolled. It is high enough to let search try
 /// for about as long as unrolling and compiling take.
 pub const UNTRIED: u64 = 160_000_000;
@@ -57,6 +60,7 @@ impl Unrolled {
     }
 
     fn engines(&self, shape: &Shape) -> Result<Vec<Box<dyn Engine>>, Declined> {
+        shape.at_most(MOST_NUMBERS)?;
         let rules = Arc::new(unroll(&self.setup.written, &shape.lengths)?);
         let checkpoint = self.setup.checkpoint.within(&shape.name());
         let setup = Setup { written: rules.clone(), rules, checkpoint, ..self.setup.clone() };

@@ -41,6 +41,12 @@ impl Shape {
         Self { lengths, fields, size: part.len() }
     }
 
+    /// Declines if a position has more than so many numbers.
+    pub fn at_most(&self, most: usize) -> Result<(), Declined> {
+        let numbers = self.size - HEADER - self.lengths.len();
+        if numbers > most { Err(format!("a position has more than {most} numbers").into()) } else { Ok(()) }
+    }
+
     /// A name that keeps its checkpoint sections apart.
     pub fn name(&self) -> String {
         format!("lengths {}", self.lengths.iter().map(usize::to_string).collect::<Vec<_>>().join(","))

@@ -151,8 +151,12 @@ impl Unroller<'_> {
                 return value.ok_or(Halt::Fails);
             }
         };
-        if a.is(&b) && a_lets.is_empty() && b_lets.is_empty() {
-            return Ok(a);
+        if a_lets.is_empty() && b_lets.is_empty() {
+            if a.is(&b) {
+                return Ok(a);
+            } else if let Some(op) = self.extreme(test, &a, &b).filter(|_| *ty == Type::Int) {
+                return self.arith(op, &a, &b);
+            }
         }
         let pairs = a.members().zip(b.members()).filter(|(a, b)| a.len() == b.len() && !a.is_empty());
         let Some((a_members, b_members)) = pairs else {
@@ -176,6 +180,26 @@ impl Unroller<'_> {
             members.push(self.merge(test, a, b, ty.member(at))?);
         }
         Ok(Symbol::list(members))
+    }
+
+    /// `min` or `max`, if that is what `a if test else b` spells.
+    fn extreme(&self, test: &Expr, a: &Symbol, b: &Symbol) -> Option<Arith> {
+        let definition = self.block.iter().rev().find_map(|clause| match (clause, &test.kind) {
+            (Clause::Let(bound, value), Kind::Local(read)) if bound == read => Some(&value.kind),
+            _ => None,
+        });
+        let Kind::Compare(op, left, right) = definition? else { return None };
+        let symbol = |side: &Expr| match &side.kind {
+            Kind::Local(local) => Some(Symbol::Variable(*local)),
+            _ => side.constant().cloned().map(Symbol::Const),
+        };
+        let (least, most) = match op {
+            Compare::Lt | Compare::Le => (symbol(left)?, symbol(right)?),
+            Compare::Gt | Compare::Ge => (symbol(right)?, symbol(left)?),
+            Compare::Eq | Compare::Ne => return None,
+        };
+        let choices = [(Arith::Min, a, b), (Arith::Max, b, a)];
+        choices.into_iter().find_map(|(op, a, b)| (a.is(&least) && b.is(&most)).then_some(op))
     }
 
     /// Inlines a function where that works, and otherwise calls it.

@@ -3,6 +3,7 @@
 //! This file holds the emitter and its smallest steps: blocks, memory, exits and calls.
 
 mod arith;
+mod cuts;
 mod exprs;
 mod facts;
 mod folds;

@@ -16,6 +16,8 @@ const EFFORT: usize = 24;
 pub(super) struct Ranked {
     pub fields: Vec<Value>,
     terms: Vec<Value>,
+    /// For each chain that has rows: its terms in vectors.
+    lanes: Vec<Vec<Value>>,
 }
 
 impl Emitter<'_, '_> {
@@ -31,9 +33,14 @@ impl Emitter<'_, '_> {
                 }
             }
         }
-        let terms =
-            ranks.digits.iter().map(|digit| self.term(ranks, digit, fields[digit.place.field])).collect();
-        Ranked { fields, terms }
+        let mut terms = fields.clone();
+        for digit in &ranks.digits {
+            terms[digit.place.field] = self.term(ranks, digit, fields[digit.place.field]);
+        }
+        let chains = ranks.chains().iter().zip(&ranks.rows);
+        let lanes =
+            chains.map(|(chain, rows)| if rows.is_some() { self.lanes(chain, &terms) } else { Vec::new() });
+        Ranked { lanes: lanes.collect(), fields, terms }
     }
 
     /// Changes the position at an address to that of the next rank.
@@ -67,21 +74,24 @@ impl Emitter<'_, '_> {
             self.require_chain(chain, &cell.fields, &fields, outside);
         }
         // The terms that stay come first, so that their sum can be moved out of the loops.
-        let (mut kept, mut changed) = (Vec::new(), Vec::new());
-        for (digit, &term) in ranks.digits.iter().zip(&cell.terms) {
-            let field = digit.place.field;
-            if fields[field] == cell.fields[field] {
-                kept.push(term)
-            } else {
-                changed.push((digit, fields[field]))
-            }
+        let mut rank = self.int(0);
+        let mut is_added: Vec<bool> = fields.iter().zip(&cell.fields).map(|(new, old)| new == old).collect();
+        for digit in ranks.digits.iter().filter(|digit| is_added[digit.place.field]) {
+            rank = self.b.ins().iadd(rank, cell.terms[digit.place.field]);
         }
-        let zero = self.int(0);
-        let rank = kept.into_iter().fold(zero, |sum, term| self.b.ins().iadd(sum, term));
-        changed.into_iter().fold(rank, |sum, (digit, number)| {
-            let term = self.term(ranks, digit, number);
-            self.b.ins().iadd(sum, term)
-        })
+        for ((chain, rows), lanes) in ranks.chains().iter().zip(&ranks.rows).zip(&cell.lanes) {
+            let Some((rows, cut)) = rows.as_ref().zip(self.cut(chain, &cell.fields, &fields)) else {
+                continue;
+            };
+            let sum = self.cut_terms(rows, lanes, &cut);
+            rank = self.b.ins().iadd(rank, sum);
+            chain.places.iter().zip(cut.places).for_each(|(place, is_cut)| is_added[place.field] |= is_cut);
+        }
+        for digit in ranks.digits.iter().filter(|digit| !is_added[digit.place.field]) {
+            let term = self.term(ranks, digit, fields[digit.place.field]);
+            rank = self.b.ins().iadd(rank, term);
+        }
+        rank
     }
 
     /// The number must lie within the digit's bounds.
@@ -116,7 +126,7 @@ impl Emitter<'_, '_> {
         changed.sort_by_key(|&member| self.facts.form(member).terms.last().map(|term| term.0));
         for mut member in changed {
             for other in &mut sorted {
-                if !self.is_at_least(*other, member, &mut { EFFORT }) {
+                if !self.is_at_least(*other, member) {
                     (*other, member) =
                         (self.arith(Arith::Max, *other, member), self.arith(Arith::Min, *other, member));
                 }
@@ -131,7 +141,7 @@ impl Emitter<'_, '_> {
         for pair in chain.places.windows(2).filter(|_| !chain.is_bag) {
             let [a, b] = [pair[0].field, pair[1].field];
             let stays = fields[a] == old[a] && fields[b] == old[b];
-            if !stays && !self.is_at_least(fields[a], fields[b], &mut { EFFORT }) {
+            if !stays && !self.is_at_least(fields[a], fields[b]) {
                 self.require_order(Compare::Ge, fields[a], fields[b], outside);
             }
         }
@@ -142,35 +152,39 @@ impl Emitter<'_, '_> {
             let (number, [low, high]) =
                 (fields[place.field], [place.low, place.high].map(|end| self.int(end)));
             let is_first = at == 0 || chain.places[at - 1].high > place.high;
-            if is_first && !self.is_at_least(high, number, &mut { EFFORT }) {
+            if is_first && !self.is_at_least(high, number) {
                 self.require_order(Compare::Le, number, high, outside);
             }
             let is_last = chain.places.get(at + 1).is_none_or(|next| next.low < place.low);
-            if is_last && !self.is_at_least(number, low, &mut { EFFORT }) {
+            if is_last && !self.is_at_least(number, low) {
                 self.require_order(Compare::Ge, number, low, outside);
             }
         }
     }
 
     /// Whether `a >= b` can be proved. The facts alone know only one side of a `min` or a `max`.
-    fn is_at_least(&self, a: Value, b: Value, effort: &mut usize) -> bool {
+    pub(super) fn is_at_least(&self, a: Value, b: Value) -> bool {
+        self.proves(a, b, &mut { EFFORT })
+    }
+
+    fn proves(&self, a: Value, b: Value, effort: &mut usize) -> bool {
         if a == b || self.facts.difference(a, b).low >= 0 {
             return true;
         }
         *effort = effort.saturating_sub(1);
         match (self.extreme_of(a), self.extreme_of(b)) {
             _ if *effort == 0 => false,
-            (Some((Opcode::Smin, sides)), _) => sides.iter().all(|&a| self.is_at_least(a, b, effort)),
-            (_, Some((Opcode::Smax, sides))) => sides.iter().all(|&b| self.is_at_least(a, b, effort)),
+            (Some((Opcode::Smin, sides)), _) => sides.iter().all(|&a| self.proves(a, b, effort)),
+            (_, Some((Opcode::Smax, sides))) => sides.iter().all(|&b| self.proves(a, b, effort)),
             (greatest, least) => {
-                greatest.is_some_and(|(_, sides)| sides.iter().any(|&a| self.is_at_least(a, b, effort)))
-                    || least.is_some_and(|(_, sides)| sides.iter().any(|&b| self.is_at_least(a, b, effort)))
+                greatest.is_some_and(|(_, sides)| sides.iter().any(|&a| self.proves(a, b, effort)))
+                    || least.is_some_and(|(_, sides)| sides.iter().any(|&b| self.proves(a, b, effort)))
             }
         }
     }
 
     /// The operation and its arguments, if a value is a `min` or a `max`.
-    fn extreme_of(&self, value: Value) -> Option<(Opcode, [Value; 2])> {
+    pub(super) fn extreme_of(&self, value: Value) -> Option<(Opcode, [Value; 2])> {
         let ValueDef::Result(instruction, _) = self.b.func.dfg.value_def(value) else { return None };
         match self.b.func.dfg.insts[instruction] {
             InstructionData::Binary { opcode: opcode @ (Opcode::Smin | Opcode::Smax), args } => {
