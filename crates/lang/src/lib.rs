@@ -26,7 +26,7 @@ pub use interpreter::{Asked, Attempt, Dropped, Interpreter, Oracle, bind_params}
 pub use rules::Rules;
 pub use simplify::simplify;
 pub use source::{Diagnostic, Source, Sources, Span, nearest};
-pub use unroll::{list_lengths, unroll};
+pub use unroll::{list_lengths, unroll, unroll_padded};
 pub use value::{Type, Value};
 
 /// Runs a step of a recursion over the rules, on a fresh stretch of stack if little is left.

@@ -5,6 +5,7 @@
 //! fills the table. As there, a cell is filled only from cells that are known, and an option that is out of order
 //! or out of bounds is unknown. So [`survey`] can guess the chains from a sample with no risk of a wrong answer.
 
+mod padding;
 mod store;
 mod survey;
 mod tables;
@@ -19,6 +20,7 @@ use grundy_lang::{Error, unroll};
 use grundy_native::Kernel;
 use grundy_theory::Play;
 
+use self::padding::Padding;
 use self::survey::{SHORTEST_CHAIN, sort_bags, stretches};
 use self::tables::Tables;
 use crate::dense::sampler::Point;
@@ -49,6 +51,7 @@ struct Question {
     shape: Shape,
     bags: Vec<Range<usize>>,
     corners: [Point; 2],
+    low: Vec<i64>,
 }
 
 impl Ranked {
@@ -87,27 +90,35 @@ impl Ranked {
         {
             return Err("the position has no bag, and no three numbers in order".into());
         }
-        Ok(Question { shape, bags, corners })
+        Ok(Question { shape, bags, corners, low: region.low.clone() })
     }
 
-    fn tables(&mut self, Question { shape, bags, .. }: &Question) -> Result<&mut Tables, Declined> {
-        let known = self.shapes.iter().position(|(known, _)| known == shape);
+    fn tables(&mut self, question: &Question) -> Result<&mut Tables, Declined> {
+        let known = self.shapes.iter().position(|(known, _)| *known == question.shape);
         if known.is_none() {
             if self.shapes.len() == MOST_SHAPES {
                 return Err(TOO_MANY_SHAPES.into());
             }
-            let tables = unroll(&self.setup.written, &shape.lengths).and_then(|rules| {
-                Kernel::objection(&rules).map_or(Ok(()), Err)?;
-                let (rules, checkpoint) = (Arc::new(rules), self.setup.checkpoint.within(&shape.name()));
-                Ok(Tables::new(
-                    Setup { written: rules.clone(), rules, checkpoint, ..self.setup.clone() },
-                    bags.clone(),
-                ))
-            });
-            self.shapes.push((shape.clone(), tables.map_err(Declined)));
+            self.shapes.push((question.shape.clone(), self.new_tables(question)));
         }
         let at = known.unwrap_or(self.shapes.len() - 1);
-        self.shapes[at].1.as_mut().map_err(|declined| declined.clone())
+        let tables = self.shapes[at].1.as_mut().map_err(|declined| declined.clone())?;
+        let fits = numbers(&question.shape, tables, &question.low, &mut Vec::new());
+        if fits { Ok(tables) } else { Err("a member looks like the end of its list".into()) }
+    }
+
+    fn new_tables(&self, Question { shape, bags, low, .. }: &Question) -> Result<Tables, Declined> {
+        let (padding, rules) = match unroll(&self.setup.written, &shape.lengths) {
+            Ok(rules) => (None, rules),
+            Err(reason) => Padding::new(&self.setup, shape, low)
+                .map(|(padding, rules)| (Some(padding), rules))
+                .ok_or(reason)?,
+        };
+        Kernel::objection(&rules).map_or(Ok(()), Err)?;
+        let mark = padding.as_ref().map_or(String::new(), |padding| format!(" padded with {}", padding.mark));
+        let (rules, checkpoint) = (Arc::new(rules), self.setup.checkpoint.within(&(shape.name() + &mark)));
+        let setup = Setup { written: rules.clone(), rules, checkpoint, ..self.setup.clone() };
+        Ok(Tables::new(setup, bags.clone(), padding))
     }
 
     /// An estimate from a sample of play.
@@ -143,6 +154,16 @@ impl Question {
             (1..=fields.len()).map(|step| 1.0 + height / step as f64).product::<f64>()
         };
         chains.map(count).product::<f64>() <= TINY
+    }
+}
+
+/// Writes the numbers of a part, and returns whether the tables of a shape have its form.
+#[inline]
+fn numbers(shape: &Shape, tables: &Tables, part: &[i64], out: &mut Point) -> bool {
+    out.clear();
+    match &tables.padding {
+        Some(padding) => padding.numbers(part, out),
+        None => shape.numbers(part, out),
     }
 }
 
@@ -219,8 +240,7 @@ impl Engine for Ranked {
         let point = &mut *self.point.borrow_mut();
         self.shapes.iter().find_map(|(shape, tables)| {
             let tables = tables.as_ref().ok()?;
-            point.clear();
-            shape.numbers(part, point).then(|| tables.known(point, want))?
+            numbers(shape, tables, part, point).then(|| tables.known(point, want))?
         })
     }
 

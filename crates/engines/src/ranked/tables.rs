@@ -8,6 +8,7 @@ use grundy_lang::{Error, Evaluator};
 use grundy_native::{Content, Layout, Line, Native, Ranks};
 use grundy_theory::Player;
 
+use super::padding::Padding;
 use super::store;
 use super::survey::{Survey, sort_bags, with_margin};
 use crate::dense::order::Order;
@@ -31,10 +32,10 @@ const STRETCH: usize = if cfg!(test) { 1 << 6 } else { 1 << 12 };
 /// Outcomes take a byte each, which is faster to read, up to this many.
 const UNPACKED_CELLS: usize = if cfg!(test) { 1 << 7 } else { 1 << 21 };
 
-/// Rough costs in nanoseconds: of compiling, of that for each field of each rule, of a cell, and of one
+/// Rough costs in nanoseconds: of compiling, of that for each pair of fields in a rule, of a cell, and of one
 /// operation in a move.
 const SETUP_TIME: f64 = 3e6;
-const FIELD_TIME: f64 = 5e4;
+const FIELD_TIME: f64 = 3e3;
 const CELL_TIME: f64 = 8.0;
 const OPERATION_TIME: f64 = 0.3;
 
@@ -44,6 +45,7 @@ pub struct Tables {
     /// With the unrolled rules.
     setup: Setup,
     bags: Vec<Range<usize>>,
+    pub padding: Option<Padding>,
     sampler: Sampler,
     /// The outcomes, and the Grundy values.
     tables: [Option<Table>; 2],
@@ -54,11 +56,12 @@ pub struct Tables {
 }
 
 impl Tables {
-    pub fn new(setup: Setup, bags: Vec<Range<usize>>) -> Self {
+    pub fn new(setup: Setup, bags: Vec<Range<usize>>, padding: Option<Padding>) -> Self {
         let sampler = Sampler::new(&setup.rules, &setup.budget);
         Self {
             setup,
             bags,
+            padding,
             sampler,
             tables: [None, None],
             restored: [false; 2],
@@ -84,15 +87,26 @@ impl Tables {
         Survey::new(&self.bags, corners, &mut self.sampler, PLAYS)
     }
 
+    fn ranks(&self, survey: &Survey) -> Result<Ranks, Declined> {
+        let ranks = survey.ranks(&self.setup.rules)?;
+        match &self.padding {
+            Some(padding) if !padding.suits(&ranks) => {
+                Err("a list may shrink, and does not stay in descending order".into())
+            }
+            _ => Ok(ranks),
+        }
+    }
+
     pub fn estimate(&mut self, corners: [Point; 2], want: Want) -> Result<f64, Declined> {
         let survey = self.survey(corners);
-        let layout = Layout::ranked(survey.ranks(&self.setup.rules)?.into());
+        let layout = Layout::ranked(self.ranks(&survey)?.into());
         self.content(&layout, want)?;
         let stage = &self.setup.rules.stages[0];
         // Most positions are won, and by one of their earlier moves. A bag's new members are sorted in.
         let sorting = self.bags.iter().map(|bag| bag.len() as f64 / 2.0).fold(1.0, f64::max);
         let work = survey.work * sorting / if want == Want::Outcome { 4.0 } else { 1.0 };
-        let setup = SETUP_TIME + FIELD_TIME * (stage.moves.len() * stage.fields.len()) as f64;
+        let setup = SETUP_TIME
+            + FIELD_TIME * (stage.moves.len() * stage.fields.len() * (8 + stage.fields.len())) as f64;
         Ok(setup + layout.cells() as f64 * (CELL_TIME + work * OPERATION_TIME))
     }
 
@@ -131,7 +145,7 @@ impl Tables {
         for attempt in 0..ATTEMPTS {
             // A sample that was cut short by a limit is no ground for declining.
             self.setup.budget.check()?;
-            let planned = survey.ranks(&self.setup.rules).and_then(|ranks| {
+            let planned = self.ranks(&survey).and_then(|ranks| {
                 let most = *most.get_or_insert((ranks.count() * OVERRUN).max(SMALL_TABLE));
                 if ranks.count() > most { Err(ESCAPES.into()) } else { self.plan(ranks, want, attempt == 0) }
             });

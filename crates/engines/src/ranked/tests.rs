@@ -131,6 +131,30 @@ fn each_kind_of_chain_is_solved() {
 }
 
 #[test]
+fn lists_that_shrink_are_solved() {
+    let games = [
+        "position xs: list\nmove [x for x in xs[:r] + [min(x, c) for x in xs[r:]] if x > 0] for r in indices(xs), c in 0..xs[r] - 1",
+        "position xs: list\nmove [x for x in xs[:r] + [min(x, c) for x in xs[r:]] if x >= 0] for r in indices(xs), c in -1..xs[r] - 1",
+        "position xs: list\nmove xs[1:] if len(xs) > 0\nmove xs[:-1] if len(xs) > 1\nmove [x - 1 for x in xs] if len(xs) > 0",
+        "position xs: list\nmove [x - k for x in xs if x > k] for k in 1..2 if len(xs) > 0\nend if len(xs) == 2: last mover wins",
+        "position xs: bag\nmove xs.remove(x) + ([x - k] if k < x else []) for x in xs, k in 1..x",
+        "position xs: bag\nmove xs - [x] if x == k else xs.replace(x, x - k) for x in xs, k in 1..3 if len(xs) != 2 or k == 1",
+        "position xs: bag\nmove [y for y in xs.replace(x, x // k) if y != 0] for x in set(xs), k in 2..3",
+        "position xs: bag\nmove xs.replace(x, x - k) for x in xs, k in [1, 4]\nmove xs.remove(x) for x in xs if x % 2 == len(xs) % 2",
+        "position xs: bag in 2..9\nmove xs.replace(x, x - k) for x in xs, k in 1..3\nmove xs - [a, b] + [min(a, b)] for a, b in subsets(xs, 2)",
+    ];
+    for text in games {
+        assert!(agrees(&rules(text), &flat::part(0, &[list(&[6, 5, 5, 2])]), text), "{text}");
+    }
+    let gaps =
+        "position xs: list\nmove [x for x in xs if x % 3 != k] for k in 0..2 if any(x % 3 == k for x in xs)";
+    assert!(!agrees(&rules(gaps), &flat::part(0, &[list(&[6, 5, 4, 2])]), gaps));
+    let counted = "position turns, xs: bag, pass: bool\nmove (turns - 1, xs.remove(x), not pass) for x in xs\n\
+        move (turns, xs.replace(x, x - 2), pass) for x in xs if pass";
+    assert!(agrees(&rules(counted), &flat::part(0, &[2.into(), list(&[3, 6, 4]), true.into()]), counted));
+}
+
+#[test]
 fn rare_moves_that_break_the_guess_give_no_wrong_value() {
     let misses = [
         "[1, 3, 0, 0] if xs == [4, 2, 1, 1]",
@@ -141,11 +165,8 @@ fn rare_moves_that_break_the_guess_give_no_wrong_value() {
     for miss in misses {
         let text = format!("{BITES}\nmove {miss}");
         let solved = agrees(&rules(&text), &flat::part(0, &[list(&[6, 5, 2, 2])]), &text);
-        assert_eq!(
-            solved,
-            !miss.contains("//") && !miss.contains('7') || solved && miss.contains('7'),
-            "{miss}"
-        );
+        // The move to [7, 0, 0, 0] goes against every order, which a stop at a winning move may never see.
+        assert!(miss.contains('7') || solved != miss.contains("//"), "{miss}");
     }
 }
 

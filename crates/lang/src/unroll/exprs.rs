@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::symbol::Symbol;
+use super::symbol::{Run, Symbol};
 use super::{Frame, Halt, Step, Unroller, decline, under};
 use crate::expr::{Arith, Clause, Compare, Expr, Kind, Local};
 use crate::value::Type;
@@ -158,6 +158,9 @@ impl Unroller<'_> {
                 return self.arith(op, &a, &b);
             }
         }
+        if let Some((a, b)) = a.members().zip(b.members()).filter(|(a, b)| a.len() != b.len()) {
+            return self.merge_unequal(test, [(a_lets, a), (b_lets, b)], ty);
+        }
         let pairs = a.members().zip(b.members()).filter(|(a, b)| a.len() == b.len() && !a.is_empty());
         let Some((a_members, b_members)) = pairs else {
             let (a, b) = (under(a_lets, self.written(&a, ty)?), under(b_lets, self.written(&b, ty)?));
@@ -182,13 +185,35 @@ impl Unroller<'_> {
         Ok(Symbol::list(members))
     }
 
+    /// Two lists of different lengths: the members that both have, and then the rest of the longer under its test.
+    fn merge_unequal(
+        &mut self,
+        test: &Expr,
+        mut sides: [(Vec<Clause>, Vec<Symbol>); 2],
+        ty: &Type,
+    ) -> Step<Symbol> {
+        let longer = usize::from(sides[0].1.len() < sides[1].1.len());
+        let (shared, mut applies) = (sides[1 - longer].1.len(), self.emit(test.kind.clone(), &Type::Bool)?);
+        if longer == 1 {
+            applies = self.not(&applies)?;
+        }
+        let (applies, mut rest) = (Clause::If(self.written(&applies, &Type::Bool)?), Vec::new());
+        for member in sides[longer].1.split_off(shared) {
+            let clauses = [vec![applies.clone()], needed(&sides[longer].0, &member, &[])].concat();
+            rest.push(Run { clauses, member });
+        }
+        let front =
+            |members: Vec<Symbol>| Some(if shared == 0 { Symbol::int(0) } else { Symbol::list(members) });
+        let [a, b] = sides.map(|(lets, members)| (lets, front(members)));
+        let front =
+            self.merge(test, a, b, if shared == 0 { &Type::Int } else { ty })?.members().unwrap_or_default();
+        let front = front.into_iter().map(|member| Run { clauses: Vec::new(), member });
+        Ok(Symbol::runs(front.chain(rest).collect(), false))
+    }
+
     /// `min` or `max`, if that is what `a if test else b` spells.
-    fn extreme(&self, test: &Expr, a: &Symbol, b: &Symbol) -> Option<Arith> {
-        let definition = self.block.iter().rev().find_map(|clause| match (clause, &test.kind) {
-            (Clause::Let(bound, value), Kind::Local(read)) if bound == read => Some(&value.kind),
-            _ => None,
-        });
-        let Kind::Compare(op, left, right) = definition? else { return None };
+    pub(super) fn extreme(&self, test: &Expr, a: &Symbol, b: &Symbol) -> Option<Arith> {
+        let Kind::Compare(op, left, right) = self.definition(test)? else { return None };
         let symbol = |side: &Expr| match &side.kind {
             Kind::Local(local) => Some(Symbol::Variable(*local)),
             _ => side.constant().cloned().map(Symbol::Const),

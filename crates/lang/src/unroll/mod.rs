@@ -5,15 +5,17 @@
 //! and can still fail, even if nothing reads it. [`simplify`] then puts the pieces back together.
 //!
 //! [`exprs`] and [`lists`] evaluate expressions, [`loops`] turns clauses into branches, [`folds`] combines
-//! those, and [`moves`] makes a rule of each.
+//! those, and [`moves`] makes a rule of each. With [`padding`], one list may also shrink.
 
 mod exprs;
 mod folds;
 mod lists;
 mod loops;
 mod moves;
+mod padding;
 mod symbol;
 
+use self::padding::Padding;
 use self::symbol::Symbol;
 use crate::expr::{Clause, Expr, Kind, Local};
 use crate::flat::HEADER;
@@ -37,12 +39,27 @@ const TOO_LARGE: &str = "the rules are too long when written out for each member
 /// in any order. The rules fail at the same positions, though perhaps with another error. Labels, defaults and
 /// symmetries are gone. The reason for declining is in words that follow "because".
 pub fn unroll(rules: &Rules, lengths: &[usize]) -> Result<Rules, String> {
+    unrolled(rules, lengths, None)
+}
+
+/// As [`unroll`], for rules whose only list may have any length up to `longest`.
+///
+/// The fields that it leaves over hold `mark`, which must be the least number in its range or one less. In a
+/// position they must come last, but in an option they may stand anywhere. The rules also fail where an option's
+/// list would have the mark as a member. A `becomes` line is gone.
+pub fn unroll_padded(rules: &Rules, longest: usize, mark: i64) -> Result<Rules, String> {
+    let fields = rules.stages.first().map_or(&[][..], |stage| &stage.fields);
+    let list = fields.iter().position(|field| !field.ty.is_scalar()).ok_or("no field is a list")?;
+    unrolled(rules, &[longest], Some(Padding::new(list, mark)))
+}
+
+fn unrolled(rules: &Rules, lengths: &[usize], padding: Option<Padding>) -> Result<Rules, String> {
     let [stage] = &rules.stages[..] else { return Err("the game has several stages".into()) };
     if !rules.operators.is_empty() {
         return Err("the game has an operator".into());
     }
     let mut unroller = Unroller::new(rules, stage, lengths)?;
-    let stage = unroller.whole_stage().map_err(|halt| match halt {
+    let stage = unroller.whole_stage(padding).map_err(|halt| match halt {
         Halt::Declined(reason) => reason,
         Halt::Fails => unreachable!("every block catches its own failure"),
     })?;
@@ -92,6 +109,7 @@ struct Unroller<'a> {
     stage: &'a Stage,
     /// For each written field: its length, if it is a list.
     lengths: Vec<Option<usize>>,
+    padding: Option<Padding>,
     constants: Constants<'a>,
     /// The clauses that scope over the expression in hand. Copies may bind a slot twice, which `simplify` mends.
     block: Vec<Clause>,
@@ -119,10 +137,22 @@ impl<'a> Unroller<'a> {
         }
         let span = stage.fields.first().ok_or("a position has no fields")?.span;
         let (constants, block, recursion) = (Constants::new(rules), Vec::new(), Vec::new());
-        Ok(Self { rules, stage, lengths, constants, block, locals: 0, fuel: FUEL, tests: 0, recursion, span })
+        Ok(Self {
+            rules,
+            stage,
+            lengths,
+            padding: None,
+            constants,
+            block,
+            locals: 0,
+            fuel: FUEL,
+            tests: 0,
+            recursion,
+            span,
+        })
     }
 
-    fn whole_stage(&mut self) -> Step<Stage> {
+    fn whole_stage(&mut self, padding: Option<Padding>) -> Step<Stage> {
         let written = self.stage;
         let mut frame: Frame = Vec::new();
         for length in self.lengths.clone() {
@@ -137,18 +167,36 @@ impl<'a> Unroller<'a> {
         for (field, length) in written.fields.iter().zip(self.lengths.clone()) {
             stage.fields.extend(self.fields(field, length, &mut frame)?);
         }
-        for end in &written.ends {
-            stage.ends.push(End { condition: self.whole(&end.condition, &mut frame)?, ..*end });
+        if let Some(padding) = padding {
+            self.padded_lines(padding, &mut stage, &mut frame)?;
+        } else {
+            self.lines(&[], &mut stage, &mut frame)?;
+            stage.entry =
+                written.entry.as_ref().map(|entry| self.whole_target(entry, &mut frame)).transpose()?;
         }
         for score in &written.final_scores {
             stage.final_scores.push(FinalScore { points: self.whole(&score.points, &mut frame)?, ..*score });
         }
-        stage.entry = written.entry.as_ref().map(|entry| self.whole_target(entry, &mut frame)).transpose()?;
-        for rule in &written.moves {
-            stage.moves.extend(self.rule(rule, &mut frame)?);
-        }
         stage.locals = self.locals;
         Ok(stage)
+    }
+
+    /// Adds the `end`s and the moves, for the positions that pass some tests.
+    fn lines(&mut self, tests: &[Expr], stage: &mut Stage, frame: &mut Frame) -> Step<()> {
+        for end in &self.stage.ends {
+            let condition = self.whole(&end.condition, frame)?;
+            let both = |inner: Expr, test: &Expr| {
+                self.node(Kind::And(test.clone().into(), inner.into()), &Type::Bool)
+            };
+            stage.ends.push(End { condition: tests.iter().rfold(condition, both), ..*end });
+        }
+        for rule in &self.stage.moves {
+            for mut rule in self.rule(rule, frame)? {
+                rule.clauses.splice(..0, tests.iter().cloned().map(Clause::If));
+                stage.moves.push(rule);
+            }
+        }
+        Ok(())
     }
 
     fn fields(&mut self, field: &Field, length: Option<usize>, frame: &mut Frame) -> Step<Vec<Field>> {

@@ -3,7 +3,7 @@
 use super::loops::Purpose;
 use super::symbol::{SHUFFLED, Symbol};
 use super::{Frame, Step, Unroller, decline};
-use crate::expr::{Clause, Expr, Kind, Primitive, Target};
+use crate::expr::{Clause, Expr, Fold, Kind, Local, Primitive, Target};
 use crate::rules::Move;
 use crate::value::Type;
 
@@ -77,7 +77,9 @@ impl Unroller<'_> {
         }
         let mut fields = Vec::new();
         for (at, (value, field)) in values.iter().zip(&self.stage.fields).enumerate() {
-            match (self.lengths[at], value.members()) {
+            let is_padded = self.padding.as_ref().is_some_and(|padding| padding.field == at);
+            let members = if is_padded { self.padded(value, &field.ty)? } else { value.members() };
+            match (self.lengths[at], members) {
                 (None, _) => fields.push(self.written(value, &field.ty)?),
                 (Some(length), Some(members)) if members.len() == length => {
                     for member in &members {
@@ -105,6 +107,17 @@ impl Unroller<'_> {
             Kind::Primitive(Primitive::Concat, lists) => {
                 let values = [self.bag(&lists[0], frame)?, self.bag(&lists[1], frame)?];
                 self.primitive(Primitive::Concat, &values, lists, &expr.ty)
+            }
+            Kind::Fold(Fold::List, clauses, body) => {
+                let [Clause::For(member, source), rest @ ..] = &clauses[..] else {
+                    return self.eval(expr, frame);
+                };
+                let list = self.bag(source, frame)?;
+                frame.push(list);
+                let first = Clause::For(*member, self.node(Kind::Local(Local(frame.len() - 1)), &source.ty));
+                let result = self.fold(Fold::List, &[&[first], rest].concat(), body, &expr.ty, frame);
+                frame.pop();
+                result
             }
             Kind::Call(index, arguments) => {
                 let function = &self.rules.functions[*index];

@@ -86,6 +86,7 @@ fn every_construct_keeps_its_options_and_errors() {
         "move xs[:r] + [min(x, c) for x in xs[r:]] for r in indices(xs), c in 0..xs[r] - 1",
         "move xs.take(i, 1) for i in 0..xs[0]",
         "move xs.take(0, xs[xs[1]])",
+        "move xs.take(i, k) for i in indices(xs), k in ([1, 6 // xs[0]] if xs[1] > 2 else [xs[2]]) + ([] if i < xs[2] else [2])",
         "move [c if x > c else x for x in xs] for c in 0..xs[0]\nmove [x if 1 <= x else 1 for x in xs]",
         "move xs.take(0, [1, 2, 1][xs[1]]).take(1, 1)",
         "move xs.take(1, len(set(xs)))",
