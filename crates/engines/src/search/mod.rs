@@ -23,6 +23,10 @@ const OPEN: u32 = u32::MAX;
 const OPTION_COST: u64 = 25;
 const POSITION_COST: u64 = 150;
 
+/// What an option costs for each word by which its position is longer than one of a few numbers.
+const WORD_COST: u64 = 8;
+const SHORT_POSITION: usize = 5;
+
 /// Work between looks at the clock.
 const CHECK_COST: u64 = 1 << 20;
 
@@ -298,7 +302,7 @@ impl Search {
             let mut found = self.found.iter();
             lease.reserve(values, batch)?;
             lease.reserve(unsolved, batch)?;
-            self.work += OPTION_COST * batch as u64;
+            self.work += (OPTION_COST + WORD_COST * len.saturating_sub(SHORT_POSITION) as u64) * batch as u64;
             for (score, option) in rest.by_ref().take(batch) {
                 let nodes = found.by_ref().take(if self.additive { flat::parts(option).count() } else { 1 });
                 let (total, solved) =
