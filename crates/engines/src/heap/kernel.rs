@@ -8,6 +8,7 @@
 use grundy_theory::{Budget, Lease, Stop};
 
 use super::code::{Code, Split, Stretch};
+use super::marked::Marked;
 use super::rare::RareAndCommon;
 use super::scan::{Scanner, WANTED};
 use super::values::{Cell, Values, with_cells};
@@ -19,24 +20,6 @@ pub const SLICE: usize = 1 << 21;
 /// Roughly the cycles that a scan loses when it finds a value, and the splits that it tries in a cycle.
 const HIT_COST: usize = 60;
 const SPLITS_PER_CYCLE: usize = 8;
-
-/// How many splits are marked one by one. It is steered, since the best number depends on how the values spread.
-#[derive(Default)]
-struct Marked {
-    count: usize,
-    /// Roughly the cycles that recent scans spent on values that more marks would have found.
-    waste: usize,
-}
-
-impl Marked {
-    /// The waste falls about exponentially with the marks, so the sum is least where it is a fraction of their cost.
-    fn steer(&mut self, waste: usize) {
-        self.waste = (15 * self.waste + waste) / 16;
-        let step = self.count / 128 + 1;
-        self.count =
-            if 3 * self.waste > self.count { self.count + step } else { self.count.saturating_sub(step) };
-    }
-}
 
 pub struct Kernel {
     pub scanner: Scanner,
@@ -68,7 +51,7 @@ impl Kernel {
     pub fn cost(&self, stretch: &Stretch, n: usize) -> usize {
         self.rare
             .cost()
-            .unwrap_or_else(|| stretch.cost(n) + usize::from(stretch.splits()) * self.marked.count / 2)
+            .unwrap_or_else(|| stretch.cost(n) + usize::from(stretch.splits()) * self.marked.aim / 2)
     }
 
     /// Extends `values` by the quickest method, toward `end` heaps or a little further. The new ones all lie in
@@ -77,7 +60,7 @@ impl Kernel {
         let len = values.len();
         self.rare.extend(values, stretch, end, self.scanner)?;
         if values.len() == len {
-            let slice = SLICE.div_ceil(stretch.cost(len) + self.marked.count / 2);
+            let slice = SLICE.div_ceil(stretch.cost(len) + self.marked.aim / 2);
             let review = if stretch.splits() { len + len / 8 + 1 } else { end };
             self.extend(values, stretch, end.min(len + slice).min(review))?;
         }
@@ -94,6 +77,9 @@ impl Kernel {
             for (window, code) in self.windows.iter_mut().zip(&stretch.codes) {
                 if !code.runs.is_empty() {
                     window.reserve(bound, &mut self.lease)?;
+                }
+                if marks(code) {
+                    self.marked.reserve(bound, &mut self.lease)?;
                 }
             }
             let large = with_cells!(&mut values.cells, table => self.fill(table, &stretch.codes, bound, end));
@@ -137,22 +123,34 @@ impl Kernel {
         });
         let (stamps, stamp) = (&mut self.stamps[..], table.len() as u32 + 1);
         single_moves(code, table, |value| stamps[value] = stamp);
-        // A run reaches most values by itself.
-        let share = self.marked.count.div_ceil(code.splits.len().max(1));
-        let marked = if window.is_some() { 0 } else { share };
-        let splits = Splits { table, splits: &code.splits, marked };
-        splits.mark(stamps, stamp);
-        let unmarked = |mut value: usize| loop {
-            value = window.map_or(value, |window| window.next_absent(value));
-            if stamps.get(value) != Some(&stamp) {
-                return value;
+        let marked = marks(code).then(|| {
+            self.marked.mark(table, &code.splits);
+            &self.marked
+        });
+        let unmarked = |mut value: usize| {
+            loop {
+                let absent = window.map_or(value, |window| window.next_absent(value));
+                value = marked.map_or(absent, |marked| marked.next_absent(absent));
+                if stamps.get(value) == Some(&stamp) {
+                    value += 1;
+                } else if value == absent {
+                    return value;
+                }
             }
-            value += 1;
         };
+        let splits =
+            Splits { table, splits: &code.splits, marked: marked.map_or(&[], |marked| &marked.counts) };
         let (mex, waste) = splits.least_missing(self.scanner, bound, unmarked);
-        self.marked.steer(if window.is_some() { 0 } else { waste });
+        if marks(code) {
+            self.marked.steer(waste);
+        }
         mex
     }
+}
+
+/// Whether the first splits are worth marking. A move that takes any amount reaches most values by itself.
+fn marks(code: &Code) -> bool {
+    !code.splits.is_empty() && !code.takes_any_amount()
 }
 
 /// Gives `reach` the value of each option that is not in a run or a split.
@@ -175,32 +173,14 @@ struct Splits<'a, T> {
     table: &'a [T],
     splits: &'a [Split],
     /// How many of each family are marked, and so left out of the scan.
-    marked: usize,
+    marked: &'a [usize],
 }
 
 impl<T: Cell> Splits<'_, T> {
-    fn mark(&self, stamps: &mut [u32], stamp: u32) {
-        // The length is a power of two above every value, so the mask only spares a bounds check.
-        let mask = stamps.len() - 1;
-        let stamps = &mut stamps[..=mask];
-        let mut mark = |small: &[T], large: &[T]| {
-            small.iter().zip(large.iter().rev()).for_each(|(&a, &b)| stamps[(a ^ b).get() & mask] = stamp);
-        };
-        for split in self.splits {
-            let (small, large) = split.parts(self.table.len());
-            let count = self.marked.min(small.len());
-            let (small, large) = (&self.table[small][..count], &self.table[large.end - count..large.end]);
-            let ((small, small_rest), (large_rest, large)) =
-                (small.as_chunks::<8>(), large.as_rchunks::<8>());
-            small.iter().zip(large.iter().rev()).for_each(|(small, large)| mark(small, large));
-            mark(small_rest, large_rest);
-        }
-    }
-
     /// The values of the smaller and the larger parts of the splits in a family that are not marked.
     fn rest(&self, family: usize) -> (&[T], &[T]) {
         let (small, large) = self.splits[family].parts(self.table.len());
-        let count = self.marked.min(small.len());
+        let count = self.marked.get(family).copied().unwrap_or(0);
         (&self.table[small][count..], &self.table[large.start..large.end - count])
     }
 

@@ -9,6 +9,7 @@ mod code;
 mod game;
 mod kernel;
 mod literal;
+mod marked;
 mod period;
 mod rare;
 mod read;

@@ -165,7 +165,7 @@ impl Marks {
     #[inline(always)]
     pub fn append(&mut self, ranks: &[u16], next: usize) {
         self.planes.append(ranks);
-        self.worker.iter().for_each(|worker| worker.append(ranks, next));
+        self.worker.iter_mut().for_each(|worker| worker.append(ranks, next));
         // Another plane pays once it serves about one heap in a hundred.
         self.shortfall = self.shortfall.saturating_sub(3);
         if self.shortfall > BLOCK && self.witnesses.len() < self.planes.count() {

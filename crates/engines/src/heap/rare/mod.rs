@@ -188,12 +188,9 @@ impl RareAndCommon {
         let mask;
         (mask, self.rare) = self.census.best_mask(shape.phase);
         let (marked, fresh) = recent_needs(mask, table, bound);
-        let families = stretch.codes.iter().map(|code| code.splits.len()).max().unwrap_or(0);
-        // In nanoseconds. A new rare heap takes a scan of all its splits, and each rank a few witnesses.
-        let scan = families * len / 50;
-        let marking = marked * (self.rare + 4 * PLANE * marked) / if scanner.is_portable() { 10 } else { 70 };
-        self.cost = 10 * families * marked + marking + scan * fresh / RECENT;
-        if self.cost > scan + families * (len / 4).min(4 * bound) && self.forced.is_none() {
+        let (cost, all_splits) = costs(stretch, len, self.rare, (marked, fresh), scanner);
+        self.cost = cost;
+        if cost > all_splits && self.forced.is_none() {
             return None;
         }
         // The planes should reach back as far as the largest rare heap, and those that may soon follow it.
@@ -204,7 +201,7 @@ impl RareAndCommon {
         if let Some(old) = old.filter(|old| old.mask == mask && old.marks.window() >= window(last_rare)) {
             return Some(old);
         }
-        let window = window(4 * last_rare);
+        let window = window(2 * last_rare);
         (window >= BLOCK).then(|| {
             self.forget_at = 0;
             let marks = Marks::new(mask, shape, Planes::new(scanner, count, window), marked, table);
@@ -220,6 +217,29 @@ fn recent_needs<T: Cell>(mask: Mask, table: &[T], bound: usize) -> (usize, usize
     let planes: Vec<_> = (1..=bound.div_ceil(PLANE)).collect();
     let marked = 1 + planes.partition_point(|&planes| above(planes) > RECENT / 64);
     (marked, recent().filter(|&(heap, value)| !mask.is_common(heap, value)).count())
+}
+
+/// Roughly the nanoseconds that heap `len` takes by this method, and with all splits. The factors are measured.
+fn costs(
+    stretch: &Stretch,
+    len: usize,
+    rare: usize,
+    (marked, fresh): (usize, usize),
+    scanner: Scanner,
+) -> (usize, usize) {
+    let families = stretch.codes.iter().map(|code| code.splits.len()).max().unwrap_or(0);
+    let (scan, values) = (families * len / 50, 2 * PLANE * marked);
+    // Each plane is marked from every rare heap, and from about three witnesses for each value. With many rare
+    // heaps a plane no longer fits the nearest cache.
+    let per_nanosecond = match rare {
+        _ if scanner.is_portable() => 10,
+        ..4096 => 70,
+        _ => 45,
+    };
+    let marking = marked * (rare + 3 * values) / per_nanosecond;
+    // A new rare heap takes a scan of all its splits.
+    let blocks = 10 * families * marked + marking + 2 * scan * fresh / RECENT;
+    (blocks, 100 + 3 * scan / 2 + (len / 6).min(9 * values / families.max(1)))
 }
 
 fn extend_block<T: Cell>(

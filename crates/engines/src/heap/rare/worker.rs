@@ -18,7 +18,11 @@ const LEAD: usize = 2;
 const LEAST_WORK: usize = 500;
 
 /// How often the idle thread offers its processor to others before it sleeps. Waking it is slow.
-const PATIENCE: usize = 2000;
+const PATIENCE: usize = 300;
+
+/// Once about so many marks in a row have been late, the thread is left asleep for a pause of so many blocks.
+const MOST_LATE: usize = 64;
+const PAUSE: usize = 512;
 
 /// The ranks of some new heaps, and the heap after them.
 type News = (Vec<u16>, usize);
@@ -34,6 +38,10 @@ pub struct Worker {
     replies: Receiver<Reply>,
     /// The last reply, which may be for a block that is yet to come.
     reply: Option<Reply>,
+    /// The ranks that the thread has yet to be told.
+    unsent: Vec<u16>,
+    late: usize,
+    pause: usize,
     _lease: Lease,
 }
 
@@ -68,29 +76,44 @@ impl Worker {
             }
         };
         thread::Builder::new().name("rare heaps".into()).spawn(work).ok()?;
-        Some(Self { rest, news, replies, reply: None, _lease: lease })
+        Some(Self { rest, news, replies, reply: None, unsent: Vec::new(), late: 0, pause: 0, _lease: lease })
     }
 
-    pub fn append(&self, ranks: &[u16], next: usize) {
-        // If the thread is gone, its marks are merely always late.
-        let _ = self.news.send((ranks.to_vec(), next));
+    pub fn append(&mut self, ranks: &[u16], next: usize) {
+        self.unsent.extend_from_slice(ranks);
+        self.pause = self.pause.saturating_sub(1);
+        if self.pause == 0 {
+            // If the thread is gone, its marks are merely always late.
+            let _ = self.news.send((std::mem::take(&mut self.unsent), next));
+        }
     }
 
     /// If the marks of the block at `start` are ready, copies them and returns the entries that they lack.
     pub fn collect(&mut self, start: usize, rows: &mut [Row]) -> Option<&[Vec<Entry>]> {
+        let Some(marks) = self.marks(start) else {
+            self.late += usize::from(self.pause == 0);
+            if self.late > MOST_LATE {
+                (self.late, self.pause) = (0, PAUSE);
+            }
+            return None;
+        };
+        self.late = self.late.saturating_sub(2);
+        rows.copy_from_slice(&marks);
+        Some(&self.rest)
+    }
+
+    fn marks(&mut self, start: usize) -> Option<Vec<Row>> {
         while self.reply.as_ref().is_none_or(|reply| reply.0 < start) {
             self.reply = Some(self.replies.try_recv().ok()?);
         }
-        let (_, marks) = self.reply.take_if(|reply| reply.0 == start)?;
-        rows.copy_from_slice(&marks);
-        Some(&self.rest)
+        self.reply.take_if(|reply| reply.0 == start).map(|reply| reply.1)
     }
 }
 
 /// Waits for news, takes in all there is, and returns the next heap. `None` once no more can come.
 fn catch_up(inbox: &Receiver<News>, planes: &mut Planes) -> Option<usize> {
     let append = |(ranks, next): News| {
-        planes.append(&ranks);
+        ranks.chunks(BLOCK).for_each(|ranks| planes.append(ranks));
         next
     };
     std::iter::once(wait(inbox)?).chain(inbox.try_iter()).map(append).fold(None, |_, next| Some(next))

@@ -114,6 +114,20 @@ fn two_threads_give_the_published_values() {
 }
 
 #[test]
+fn families_that_share_their_totals_match_the_rules() {
+    // The families differ in their least part and their gap, and two of them are far apart.
+    let text = "position n\n\
+        move split(a, n - 1 - a) for a in 0..n\n\
+        move split(a, n - 2 - a) for a in 3..n - 5\n\
+        move split(a, n - 3 - a) for a in 0..n if 2 * a + 6 < n\n\
+        move split(a, n - 9 - a) for a in 1..n - 10";
+    for text in [text, &octal("0.764")] {
+        assert!(super::solving::agrees(text, 400), "{text}");
+        agree(text, 3000, &[way(Some(1500), 1)]);
+    }
+}
+
+#[test]
 fn little_memory_leaves_all_splits() {
     let limits = Limits { memory: Some(40_000), ..Limits::default() };
     let mut tight = TakeAndBreak::new(&setup_within(UNEQUAL, limits)).unwrap();

@@ -24,7 +24,7 @@ fn period(text: &str) -> Period {
 }
 
 /// Compares the first heaps with plain recursion. Returns whether the engine solved them all.
-fn agrees(text: &str, heaps: usize) -> bool {
+pub fn agrees(text: &str, heaps: usize) -> bool {
     let setup = setup(text);
     let Ok(mut engine) = TakeAndBreak::new(&setup) else { return false };
     let (first, last) = (engine.table.game.first, engine.table.game.last().min(heaps));
