@@ -101,6 +101,11 @@ impl Tables {
         let survey = self.survey(corners);
         let layout = Layout::ranked(self.ranks(&survey)?.into());
         self.content(&layout, want)?;
+        // Search had its trial before a saved table was begun. `cover` reports a checkpoint that cannot be read.
+        let is_begun = |table: &Table| *table.layout() == layout;
+        if self.restore(want).is_ok() && self.tables[want as usize].as_ref().is_some_and(is_begun) {
+            return Ok(SETUP_TIME);
+        }
         let stage = &self.setup.rules.stages[0];
         // Most positions are won, and by one of their earlier moves. A bag's new members are sorted in.
         let sorting = self.bags.iter().map(|bag| bag.len() as f64 / 2.0).fold(1.0, f64::max);
@@ -108,6 +113,15 @@ impl Tables {
         let setup = SETUP_TIME
             + FIELD_TIME * (stage.moves.len() * stage.fields.len() * (8 + stage.fields.len())) as f64;
         Ok(setup + layout.cells() as f64 * (CELL_TIME + work * OPERATION_TIME))
+    }
+
+    fn restore(&mut self, want: Want) -> Result<(), Error> {
+        let (Setup { checkpoint, rules, budget, .. }, slot) = (&self.setup, want as usize);
+        if !self.restored[slot] {
+            self.tables[slot] = store::restore(checkpoint, rules.stages[0].fields.len(), want, budget)?;
+            self.restored[slot] = true;
+        }
+        Ok(())
     }
 
     /// What the cells of a new table hold, if there is room for it once the old one is gone.
@@ -133,11 +147,7 @@ impl Tables {
         want: Want,
         unknown: impl Fn(&Self) -> Result<Option<Point>, Error>,
     ) -> Result<Result<(), Declined>, Error> {
-        let slot = want as usize;
-        if !std::mem::replace(&mut self.restored[slot], true) {
-            self.tables[slot] =
-                store::restore(&self.setup.checkpoint, corners[0].len(), want, &self.setup.budget)?;
-        }
+        self.restore(want)?;
         if unknown(self)?.is_none() {
             return Ok(Ok(()));
         }

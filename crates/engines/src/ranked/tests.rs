@@ -191,6 +191,7 @@ fn a_run_that_keeps_being_stopped_equals_an_unbroken_one() {
     let path = std::env::temp_dir().join(format!("grundy-ranked-{}", std::process::id()));
     let region = Region::single(&start);
     let mut unbroken = engine(&rules, Budget::default(), Checkpoint::default()).unwrap();
+    let unbroken_estimate = unbroken.estimate(&region, Want::Grundy).unwrap();
     unbroken.cover(&region, Want::Grundy).unwrap().unwrap();
     let second = flat::part(0, &[list(&[2, 0, 0, 0, 0, 0, 0, 0])]);
     let (mut time, mut saved) = (Duration::from_millis(1), false);
@@ -208,6 +209,7 @@ fn a_run_that_keeps_being_stopped_equals_an_unbroken_one() {
     // A table that is whole is read back without a sweep, and so without notes.
     let mut reread =
         engine(&rules, Budget::default(), Checkpoint::open(&path, "bites".into()).unwrap()).unwrap();
+    assert!(reread.estimate(&region, Want::Grundy).unwrap() < unbroken_estimate);
     reread.cover(&region, Want::Grundy).unwrap().unwrap();
     std::fs::remove_file(path).unwrap();
     assert!(saved && reread.notes().is_empty());
