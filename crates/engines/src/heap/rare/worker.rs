@@ -20,9 +20,35 @@ const LEAST_WORK: usize = 500;
 /// How often the idle thread offers its processor to others before it sleeps. Waking it is slow.
 const PATIENCE: usize = 300;
 
-/// Once about so many marks in a row have been late, the thread is left asleep for a pause of so many blocks.
+/// Once about so many marks in a row have been late, the thread is left asleep for a pause.
 const MOST_LATE: usize = 64;
-const PAUSE: usize = 512;
+
+/// The shortest and the longest pause, in blocks.
+const PAUSES: (usize, usize) = (512, 16_384);
+
+/// Decides when the thread rests. On a busy machine it would take its processor time from the first thread.
+#[derive(Default)]
+struct Pause {
+    /// How many blocks of the pause are left, and how long it was.
+    left: usize,
+    length: usize,
+    /// How many marks have come in time since the pause.
+    timely: usize,
+    late: usize,
+}
+
+impl Pause {
+    fn note(&mut self, in_time: bool) {
+        self.timely += usize::from(in_time);
+        // Until its first marks are in time, the thread is still catching up.
+        self.late = if in_time { self.late.saturating_sub(2) } else { self.late + self.timely.min(1) };
+        if self.late > MOST_LATE {
+            let factor = if self.timely < 2 * PAUSES.0 { 4 } else { 0 };
+            let length = (factor * self.length).clamp(PAUSES.0, PAUSES.1);
+            *self = Self { left: length, length, timely: 0, late: 0 };
+        }
+    }
+}
 
 /// The ranks of some new heaps, and the heap after them.
 type News = (Vec<u16>, usize);
@@ -40,8 +66,7 @@ pub struct Worker {
     reply: Option<Reply>,
     /// The ranks that the thread has yet to be told.
     unsent: Vec<u16>,
-    late: usize,
-    pause: usize,
+    pause: Pause,
     _lease: Lease,
 }
 
@@ -55,7 +80,8 @@ impl Worker {
         budget: &Budget,
     ) -> Option<Self> {
         let count: usize = groups.iter().map(Vec::len).sum();
-        let bytes = Planes::size(planes.count(), planes.window()) + count * size_of::<Entry>();
+        let unsent = PAUSES.1 * BLOCK * size_of::<u16>();
+        let bytes = Planes::size(planes.count(), planes.window()) + count * size_of::<Entry>() + unsent;
         if count * marked < LEAST_WORK || bytes > budget.available() / 2 {
             return None;
         }
@@ -76,13 +102,21 @@ impl Worker {
             }
         };
         thread::Builder::new().name("rare heaps".into()).spawn(work).ok()?;
-        Some(Self { rest, news, replies, reply: None, unsent: Vec::new(), late: 0, pause: 0, _lease: lease })
+        Some(Self {
+            rest,
+            news,
+            replies,
+            reply: None,
+            unsent: Vec::new(),
+            pause: Pause::default(),
+            _lease: lease,
+        })
     }
 
     pub fn append(&mut self, ranks: &[u16], next: usize) {
         self.unsent.extend_from_slice(ranks);
-        self.pause = self.pause.saturating_sub(1);
-        if self.pause == 0 {
+        self.pause.left = self.pause.left.saturating_sub(1);
+        if self.pause.left == 0 {
             // If the thread is gone, its marks are merely always late.
             let _ = self.news.send((std::mem::take(&mut self.unsent), next));
         }
@@ -90,15 +124,11 @@ impl Worker {
 
     /// If the marks of the block at `start` are ready, copies them and returns the entries that they lack.
     pub fn collect(&mut self, start: usize, rows: &mut [Row]) -> Option<&[Vec<Entry>]> {
-        let Some(marks) = self.marks(start) else {
-            self.late += usize::from(self.pause == 0);
-            if self.late > MOST_LATE {
-                (self.late, self.pause) = (0, PAUSE);
-            }
-            return None;
-        };
-        self.late = self.late.saturating_sub(2);
-        rows.copy_from_slice(&marks);
+        let marks = self.marks(start);
+        if self.pause.left == 0 {
+            self.pause.note(marks.is_some());
+        }
+        rows.copy_from_slice(&marks?);
         Some(&self.rest)
     }
 
