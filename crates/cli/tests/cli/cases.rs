@@ -117,11 +117,11 @@ fn other_frameworks_have_their_known_values() {
 
 #[test]
 fn classic_games_have_their_known_values() {
-    check("classic", 51, |case| is_number(case) && case["slow"] != true);
+    check("classic", 64, |case| is_number(case) && case["slow"] != true);
 }
 
 #[test]
 #[ignore = "slow"]
 fn large_classic_games_have_their_known_values() {
-    check("classic", 19, |case| is_number(case) && case["slow"] == true);
+    check("classic", 7, |case| is_number(case) && case["slow"] == true);
 }

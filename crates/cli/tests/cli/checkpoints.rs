@@ -8,7 +8,17 @@ use std::time::Duration;
 use crate::{Run, root, run_in};
 
 /// One piece of work for each engine that keeps a checkpoint.
-const WORK: &[&str] = &["solve strnim abbabaabbaababbabaababb", "solve candy-nim 9,14,19,22"];
+const WORK: &[&str] = &[
+    "solve strnim abbabaabbaababbabaababb",
+    "solve candy-nim 9,14,19,22",
+    "table 0.007 0..40000 --summary",
+    "table 0.6 0..100000 --summary",
+    "table subtract-a-square 0..300000 --summary",
+    "table euclid 1..1500 1..1500 --summary",
+    "table circular-nim 6x0..11 --summary --value outcome",
+    "solve chomp 10x10 --value grundy",
+    "solve cram 4x9 --value grundy",
+];
 
 fn run(folder: &Path, line: &str) -> Run {
     run_in(folder, &shlex::split(line).unwrap(), b"")

@@ -30,6 +30,7 @@ use self::code::{Code, Stretch};
 use self::game::Game;
 use self::period::is_provable;
 use self::read::read;
+pub(crate) use self::table::FIRST_TEST;
 use self::table::{MOST_HEAPS, Table};
 use crate::engine::{Declined, Engine, Region, Setup, Tally, Want};
 

@@ -17,6 +17,10 @@ pub const MOST_HEAPS: usize = u32::MAX as usize;
 /// The checkpoint's section: the number of heaps, and then the value of each.
 const SECTION: &str = "heap-values/1";
 
+/// A period is first looked for after this many heaps. They cost next to nothing, and small answers then rest on
+/// play alone.
+pub const FIRST_TEST: usize = 1 << 12;
+
 /// Where the next values come from.
 enum Source {
     Code(Stretch),
@@ -45,7 +49,7 @@ impl Table {
     pub fn new(game: Game) -> Self {
         let (values, kernel) = (Values::new(&game.budget), Kernel::new(game.outcomes, &game.budget));
         let source = Source::Rules(0);
-        Self { game, values, kernel, cycle: None, source, literal: None, next_test: 32, saved: None }
+        Self { game, values, kernel, cycle: None, source, literal: None, next_test: FIRST_TEST, saved: None }
     }
 
     /// How many heaps, from 0, have a known value.

@@ -5,7 +5,7 @@ use grundy_lang::flat::{self, HEADER};
 
 use super::Solver;
 use crate::engine::{Declined, Engine};
-use crate::heap::{Period, TakeAndBreak};
+use crate::heap::{FIRST_TEST, Period, TakeAndBreak};
 
 impl Solver {
     /// The least period of a game of one heap, or why none can be proved.
@@ -29,7 +29,8 @@ impl Solver {
     pub fn rests_on_period(&mut self, sum: &[i64]) -> bool {
         let engine = self.shortcuts.as_mut().and_then(|shortcuts| shortcuts.engine::<TakeAndBreak>());
         engine.and_then(|engine| engine.proved_period()).is_some_and(|period| {
-            flat::parts(sum).any(|part| part[HEADER].abs_diff(period.first) >= period.computed)
+            flat::parts(sum)
+                .any(|part| part[HEADER].abs_diff(period.first) >= period.computed.max(FIRST_TEST as u64))
         })
     }
 }
