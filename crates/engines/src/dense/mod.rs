@@ -137,16 +137,7 @@ impl Dense {
         let layout = layout.ok_or("play ranges over too many positions for a table")?;
         let available = self.setup.budget.available();
         let old = self.solved(want).as_ref().map(|solved| &solved.table);
-        let room = available.saturating_add(old.map_or(0, Table::size));
-        let content = match want {
-            Want::Outcome => Content::Outcomes { packed: layout.cells() > UNPACKED_CELLS.min(room / 8) },
-            Want::Grundy => old.map_or(Content::Values { ceiling: FIRST_CEILING }, Table::content),
-        };
-        if layout.bytes(content) > room {
-            return Err(
-                format!("a table of {} positions does not fit in the memory limit", layout.cells()).into()
-            );
-        }
+        let content = content(&layout, want, UNPACKED_CELLS, old, available)?;
         Ok((layout, content))
     }
 
@@ -205,6 +196,28 @@ impl Dense {
         }
         Ok(Err(guess.err().unwrap_or_else(|| ESCAPES.into())))
     }
+}
+
+/// What the cells of a new table hold, if there is room for it once the old one is gone. Up to
+/// `unpacked` outcomes take a byte each.
+pub(crate) fn content(
+    layout: &Layout,
+    want: Want,
+    unpacked: usize,
+    old: Option<&Table>,
+    available: usize,
+) -> Result<Content, Declined> {
+    let room = available.saturating_add(old.map_or(0, Table::size));
+    let content = match want {
+        Want::Outcome => Content::Outcomes { packed: layout.cells() > unpacked.min(room / 8) },
+        Want::Grundy => old.map_or(Content::Values { ceiling: FIRST_CEILING }, Table::content),
+    };
+    if layout.bytes(content) > room {
+        return Err(
+            format!("a table of {} positions does not fit in the memory limit", layout.cells()).into()
+        );
+    }
+    Ok(content)
 }
 
 /// Carries out a plan, and returns a position of `asked` that stays unknown.

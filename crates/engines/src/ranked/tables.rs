@@ -11,11 +11,12 @@ use grundy_theory::Player;
 use super::padding::Padding;
 use super::store;
 use super::survey::{Survey, sort_bags, with_margin};
+use crate::dense;
 use crate::dense::order::Order;
 use crate::dense::sampler::{Point, Sampler};
 use crate::dense::shape::Shape;
 use crate::dense::sweep::Sweep;
-use crate::dense::table::{FIRST_CEILING, Table};
+use crate::dense::table::Table;
 use crate::engine::{Declined, Setup, Want};
 
 /// How many plans are tried for one question, and how many times larger than the first a later one may be.
@@ -124,20 +125,9 @@ impl Tables {
         Ok(())
     }
 
-    /// What the cells of a new table hold, if there is room for it once the old one is gone.
     fn content(&self, layout: &Layout, want: Want) -> Result<Content, Declined> {
         let old = self.tables[want as usize].as_ref();
-        let room = self.setup.budget.available().saturating_add(old.map_or(0, Table::size));
-        let content = match want {
-            Want::Outcome => Content::Outcomes { packed: layout.cells() > UNPACKED_CELLS.min(room / 8) },
-            Want::Grundy => old.map_or(Content::Values { ceiling: FIRST_CEILING }, Table::content),
-        };
-        if layout.bytes(content) > room {
-            return Err(
-                format!("a table of {} positions does not fit in the memory limit", layout.cells()).into()
-            );
-        }
-        Ok(content)
+        dense::content(layout, want, UNPACKED_CELLS, old, self.setup.budget.available())
     }
 
     /// Solves the positions between two corners. `unknown` finds one of those that a table lacks.
